@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from helpers.course import rules
 from helpers.course.chapters import chapter_paths, read
 from helpers.course.slides.deck import write_deck
+from tests.book import rules
 
 FAULTS = Path(__file__).with_name("faults.js").read_text(encoding="utf-8")
 

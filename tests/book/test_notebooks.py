@@ -7,9 +7,9 @@ import pytest
 import yaml
 from jupytext import TextFileContentsManager
 
-from helpers.course import rules
 from helpers.course.chapters import NOTEBOOKS, chapter_paths, read, tagged
 from helpers.course.outputs import from_script
+from tests.book import rules
 
 
 def test_the_table_of_contents_lists_every_chapter_in_order():
@@ -30,6 +30,7 @@ def test_notebook_is_in_step_with_its_script(notebook, script):
         rules.unsaved,
         rules.unbacked_decimals,
         rules.unfolded_imports,
+        rules.private_names,
         rules.undescribed_figures,
         rules.raw_markup,
         rules.unanswered_slides,

@@ -8,7 +8,7 @@ import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_output
 from PIL import Image
 
-from helpers.course import rules
+from tests.book import rules
 
 
 @pytest.mark.parametrize(
@@ -98,6 +98,24 @@ def test_imports_must_be_folded(chapter):
     assert rules.unfolded_imports(chapter) == ["import numpy"]
     chapter.cells[1].metadata.tags = ["hide-input"]
     assert rules.unfolded_imports(chapter) == []
+
+
+@pytest.mark.parametrize(
+    ("code", "private"),
+    [
+        ("from helpers import kmeans, plots\nplots.use_style()\nkmeans.__name__", []),
+        ("%env A=1\nfrom helpers.course import check\nfrom numpy.linalg import eigh", []),
+        ("from helpers.graphs.local import fading", ["helpers.graphs.local.fading"]),
+        ("def f():\n    import helpers.checks", ["helpers.checks"]),
+        ("from helpers import settings", ["helpers.settings"]),
+        ("from helpers import plots as p\np.style.INK", ["helpers.plots.style"]),
+        ("import helpers\nhelpers.graphs.local", ["helpers.graphs"]),
+        ("model._landmarks.rows", ["model._landmarks"]),
+    ],
+)
+def test_only_public_names_may_be_used(chapter, code, private):
+    chapter.cells.append(new_code_cell(code))
+    assert rules.private_names(chapter) == private
 
 
 def slide(text, title="A title", **metadata):

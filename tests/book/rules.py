@@ -3,6 +3,7 @@
 Each rule returns what breaks it, so an empty list is a pass.
 """
 
+import ast
 import re
 import unicodedata
 from base64 import b64decode
@@ -13,6 +14,9 @@ from itertools import zip_longest
 from nbformat import NotebookNode
 from PIL import Image
 
+import helpers
+import helpers.course
+import helpers.plots
 from helpers.course.chapters import tagged
 from helpers.course.slides.outline import Slide, outline
 
@@ -31,6 +35,11 @@ _SETTING = re.compile(  # Such as "σ = 0.1, 0.2 or 0.4", once the signs of math
 )
 _BOLD = re.compile(r"\*\*(.+?)\*\*", re.DOTALL)
 _LARGEST_FIGURE = (1070, 490)  # Pixels: 9.5 × 4.3 inches at the book's resolution, and a margin.
+_PUBLIC = {"helpers.plots", "helpers.course"} | {
+    f"{module.__name__}.{name}"
+    for module in (helpers, helpers.plots, helpers.course)
+    for name in module.__all__
+}
 
 #: What an audience that knows linear algebra and probability must be told before it is used.
 TERMS = (
@@ -96,6 +105,27 @@ def unfolded_imports(notebook: NotebookNode) -> list[str]:
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
     imports = re.search(r"^(?:import|from) ", first.source, re.MULTILINE)
     return [first.source] if imports and not tagged(first, "hide-input") else []
+
+
+def private_names(notebook: NotebookNode) -> list[str]:
+    """What the code takes from `helpers` that is in no `__all__`, and attributes like `._x`."""
+    code = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "code")
+    nodes = list(ast.walk(ast.parse(re.sub(r"(?m)^%.*", "", code))))
+    imported = {
+        alias.asname or alias.name: f"{getattr(node, 'module', '')}.{alias.name}".lstrip(".")
+        for node in nodes
+        if isinstance(node, ast.Import | ast.ImportFrom)
+        for alias in node.names
+    }
+    names, underscored = list(imported.values()), []
+    for node in nodes:
+        if isinstance(node, ast.Attribute):
+            owner = imported.get(written := ast.unparse(node.value), written)
+            if owner in ("helpers", "helpers.plots", "helpers.course"):
+                names.append(f"{owner}.{node.attr}")
+            elif re.match("_[^_]", node.attr):
+                underscored.append(ast.unparse(node))
+    return [n for n in names if n.startswith("helpers.") and n not in _PUBLIC] + underscored
 
 
 def undescribed_figures(notebook: NotebookNode) -> list[str]:
