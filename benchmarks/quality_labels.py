@@ -72,7 +72,7 @@ def compare(X: np.ndarray, y: np.ndarray, n: int, seed: int) -> list[float]:
         X = distances = series_distances(X)
     else:
         space = space_for(X, "auto", -1, DEFAULTS)
-        distances = space.among(space.fit(X)[0], np.arange(len(y)))
+        distances = space.among(space.fit(X).cases, np.arange(len(y)))
     model = DiffusionClassifier(metric="precomputed" if X is distances else "auto").fit(X)
     model = answer(model, y, n)
     found = len(model.classes_) == len(np.unique(y))

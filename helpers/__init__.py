@@ -4,7 +4,17 @@ Data flows one way, and so do imports::
 
     data → distances → graphs → clustering → spaces → estimators → evaluation → plots
 
-Each step is a plain function; the estimators only chain them.
+Each step is a plain function; the estimators only chain them. To follow an array to its clusters,
+start at ``DiffusionClustering.fit`` and read on in this order:
+
+1. ``spaces`` decides once what the input is, and how to measure it.
+2. ``estimators.sample`` draws the landmarks, and links every case to its nearest ones.
+3. ``estimators.local_graphs`` builds graphs of several widths on them (``graphs.local``), and
+   solves each one's walk (``graphs.eigen``).
+4. ``clustering.vote`` joins the walks into one embedding, and runs k-means on it.
+5. The links carry the landmarks' memberships over to all the cases.
+
+The tuned numbers are in ``settings``.
 """
 
 from .clustering.kmeans import kmeans

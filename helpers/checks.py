@@ -39,6 +39,11 @@ def check_choice(value: Any, name: str, choices: tuple[str, ...]) -> None:
         raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}.")
 
 
+def as_seed(random_state: Any) -> int:
+    """Return a whole-number seed, for any way to give a ``random_state``."""
+    return int(np.random.default_rng(random_state).integers(2**31))
+
+
 def check_finite(values: np.ndarray, name: str, axes: tuple[str, ...], remedy: str) -> None:
     """Name the first NaN or infinity in ``values`` by its place along ``axes``."""
     if not np.isfinite(values).all():

@@ -18,6 +18,8 @@ class Settings:
     """
 
     # From a table to distances.
+    #: The columns' scales are learnt from this many rows.
+    scaling_cases: int = 1000
     #: A column with at most this many distinct values counts as rounded.
     rounded_levels: int = 12
     #: Columns share a unit if the widest range is at most this many times a typical one.
@@ -52,6 +54,10 @@ class Settings:
     series_landmarks: int = 2400
     #: A case is a landmark too if it is this many times farther from them than 99% of cases are.
     remote_factor: float = 2
+    #: Such cases add at most this share to the landmarks.
+    remote_share: float = 0.05
+    #: Any other case takes its cluster or class from this many landmarks, the nearest.
+    n_links: int = 8
     #: A series is placed by measuring it against this many landmarks, the pivots, ...
     pivots: int = 128
     #: ... and then against this many more, whose distances to the pivots are most like its own.
@@ -64,10 +70,14 @@ class Settings:
     widest_share: float = 0.5
     #: An edge weighs exp(−steepness · d² / σ²), where σ is the mean bandwidth of its ends.
     steepness: float = 4
-    #: This share of the cases, the sparsest, have their edges faded in graphs wider than 8.
+    #: This share of the cases, the sparsest, have their edges faded.
     faded_share: float = 1 / 3
+    #: Graphs of at most this many neighbours are not faded, so they see small, sparse groups.
+    unfaded_width: int = 8
     #: Fading multiplies an edge by no less than this at each end.
     least_fade: float = 0.01
+    #: An edge that joins two pieces of a graph weighs this share of its lighter end's degree.
+    bridge_weight: float = 0.05
     #: For k clusters, a graph gives 2k modes and this many more.
     spare_modes: int = 4
     #: Diffusion runs until mode k has halved, or a mode this many times faster than mode k − 1.
@@ -78,18 +88,34 @@ class Settings:
     vote_power: float = 3
     #: A clarity this large settles the matter, and further graphs are not consulted.
     decisive_ratio: float = 10
+    #: k-means keeps the best of this many starts.
+    kmeans_starts: int = 10
+
+    # Where one graph must do: in a map, and in the tests of scale and of one cloud.
+    #: Its number of neighbours.
+    usual_width: int = 20
+    #: A map of series has this share of its landmarks instead, within the range of ``widths``.
+    series_map_share: float = 1 / 12
+    #: Pseudotime uses this many modes; faster ones add more noise than order.
+    pseudotime_modes: int = 10
 
     # From distances to the number of clusters.
+    #: The most clusters that "auto" considers.
+    most_clusters: int = 60
     #: The score of a count grows with this power of the modularity that it can reach.
     modularity_power: float = 1.5
     #: There is one cluster unless a mode is this many deviations slower than in a mere cloud.
     cloud_margin: float = 3.5
+    #: That test is made on this many cases.
+    cloud_cases: int = 300
 
     # From a network to its modes.
     #: A network is not regularised if its slow modes decay at less than this rate a step.
     plain_rate: float = 0.05
-    #: A component is set aside below this share of the largest one, or the narrowest width.
+    #: A component is set aside below this share of the largest one, ...
     least_piece: float = 0.02
+    #: ... or below this many nodes.
+    fewest_nodes: int = 8
 
     # From a few labels to classes.
     #: The numbers of neighbours of the classifier's two graphs, which are added.
@@ -102,7 +128,9 @@ class Settings:
     stopping_rate: float = 0.003
     #: The variance of the noise in an answer, where the prior variance is 1.
     label_noise: float = 0.05
-    #: A question counts by exp(−border_focus · margin) at each case that it would inform.
+    #: Questions only explore until there are this many answers for each class found.
+    exploring_answers: int = 2
+    #: Then a question counts by exp(−border_focus · margin) at each case that it informs.
     border_focus: float = 5
     #: Probabilities are softmax(β · scores); this is β until the answers show otherwise.
     usual_sharpness: float = 6

@@ -10,19 +10,24 @@ from ..graphs.local import local_graph, local_walk
 from ..graphs.operators import rescale
 from ..machine import one_thread
 from ..settings import DEFAULTS, Settings
-from .vote import decay_rates, gap_ratios
-
-#: The most clusters that ``n_clusters="auto"`` considers.
-MOST_CLUSTERS = 60
+from .vote import decay_rates, gap_ratios, largest_gap_ratio
 
 
-def count_evidence(walks: list[Walk], settings: Settings = DEFAULTS) -> dict[int, float]:
-    """Return a score for each number of clusters k ≥ 2, the highest first.
+def most_clusters(n: int, settings: Settings, width: int | None = None) -> int:
+    """Return the most clusters to look for among ``n`` cases, or that a graph so wide can show."""
+    room = n // 3 if width is None else int(settings.widest_share * n / width)
+    return min(max(room, 2), settings.most_clusters)
+
+
+def count_evidence(walks: list[Walk], most_groups: int, settings: Settings) -> dict[int, float]:
+    """Return a score for each number of clusters k from 2 to ``most_groups``, the highest first.
 
     It is the gap ratio at k, up to the decisive one, times a power of (λ₁ + … + λₖ₋₁) / k, which
     bounds the modularity of k equal groups. Without those two the coarsest split would nearly
     always win. The walks that have enough modes for k are averaged, weighted as in the vote
     but without the balance, so that a small, far group can count.
+
+    If there can be only one group, 1 leads with an infinite score, and all the others follow.
     """
     ballots: dict[int, list[tuple[float, float]]] = {}
     for walk in walks:
@@ -35,18 +40,21 @@ def count_evidence(walks: list[Walk], settings: Settings = DEFAULTS) -> dict[int
     for k, some in ballots.items():
         values, votes = np.transpose(some)
         scores[k] = float(np.average(values, weights=votes))
-    return dict(sorted(scores.items(), key=lambda item: -item[1]))
+    scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
+    if most_groups <= 1 or not scores:
+        return {1: np.inf} | scores
+    return {k: score for k, score in scores.items() if k <= most_groups}
 
 
 def _probing_width(n: int, settings: Settings) -> int:
-    return min(settings.widths[:2][-1], max(n // 4, 2), n - 1)
+    return min(settings.usual_width, max(n // 4, 2), n - 1)
 
 
 def clearest_gap(points: np.ndarray, settings: Settings = DEFAULTS) -> float:
     """Return the largest gap ratio, for up to ten clusters, of one graph on some points."""
     m = _probing_width(len(points), settings)
     walk = local_walk(without_self(nearest_points(points, points, m + 1)), m, 11, settings)
-    return max(gap_ratios(walk.values, settings).values(), default=1)
+    return largest_gap_ratio(walk, settings)
 
 
 def is_one_cloud(distances: np.ndarray, copies: np.ndarray, settings: Settings = DEFAULTS) -> bool:
@@ -57,17 +65,19 @@ def is_one_cloud(distances: np.ndarray, copies: np.ndarray, settings: Settings =
     """
     n, rng = len(distances), np.random.default_rng(0)
     m = _probing_width(n, settings)
+    n_modes = 1 + min(n // 8, m)
 
     def log_rates(d: np.ndarray, copies: np.ndarray | None = None) -> np.ndarray:
         K = local_graph(without_self(nearest_in_rows(d, m + 1)), m, copies, settings).toarray()
         scale = K.sum(axis=1) ** -0.5
         values = linalg.eigvalsh(rescale(K, scale, scale))[::-1]
-        return np.log(decay_rates(values, settings))[1 : 2 + min(n // 8, m)]
+        return np.log(decay_rates(values, settings))[1 : 1 + n_modes]
 
     with one_thread():
         observed, axes = log_rates(distances, copies), _principal_lengths(distances)
         for draw in rng.normal, rng.uniform:
             clouds = (draw(size=(n, len(axes))) for _ in range(10))
+            # QR makes a cloud's columns uncorrelated and equally long, ready to be stretched.
             shaped = (linalg.qr(Z - Z.mean(axis=0), mode="economic")[0] * axes for Z in clouds)
             simulated = np.array([log_rates(euclidean_distances(Z)) for Z in shaped])
             deviation = simulated.std(axis=0) + 0.01  # no imitation is better than a hundredth

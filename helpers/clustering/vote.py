@@ -7,6 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
+from ..checks import as_seed
 from ..graphs.eigen import Walk
 from ..machine import one_thread
 from ..settings import DEFAULTS, Settings
@@ -46,6 +47,11 @@ def gap_ratios(eigenvalues: Any, settings: Settings = DEFAULTS) -> dict[int, flo
     return {k: float(rates[k] / rates[k - 1]) for k in range(2, len(rates))}
 
 
+def largest_gap_ratio(walk: Walk, settings: Settings = DEFAULTS) -> float:
+    """Return a walk's gap ratio at the number of groups that it shows best."""
+    return max(gap_ratios(walk.values, settings).values(), default=1)
+
+
 def clarity(walk: Walk, k: int, settings: Settings = DEFAULTS) -> float:
     """Return how clearly a walk shows ``k`` groups: its gap ratio, times their balance.
 
@@ -79,8 +85,10 @@ def unit_coordinates(walk: Walk, k: int, settings: Settings = DEFAULTS) -> np.nd
     if len(walk.values) < k:
         raise ValueError(f"The walk has {len(walk.values)} modes, too few for {k} clusters.")
     rates = decay_rates(walk.values, settings)
-    halved = min(rates[min(k, len(rates) - 1)], settings.fastest_mode * rates[k - 1])
-    return normalize(walk.psi * 0.5 ** (rates[: walk.psi.shape[1]] / halved))
+    next_rate = rates[min(k, len(rates) - 1)]
+    halved_rate = min(next_rate, settings.fastest_mode * rates[k - 1])
+    remaining = 0.5 ** (rates / halved_rate)  # λᵗ, for λ near 1
+    return normalize(walk.psi * remaining[: walk.psi.shape[1]])
 
 
 def vote(walks: list[Walk], k: int, settings: Settings = DEFAULTS) -> tuple[np.ndarray, np.ndarray]:
@@ -106,7 +114,9 @@ def vote(walks: list[Walk], k: int, settings: Settings = DEFAULTS) -> tuple[np.n
     return np.hstack([part * share**0.5 for part, share in zip(parts, shares, strict=True)]), shares
 
 
-def fuzzy_memberships(embedding: np.ndarray, k: int, random_state: Any = 0) -> np.ndarray:
+def fuzzy_memberships(
+    embedding: np.ndarray, k: int, random_state: Any = 0, settings: Settings = DEFAULTS
+) -> np.ndarray:
     """Run k-means on the rows of ``embedding``, and return each row's membership of each cluster.
 
     As in fuzzy c-means (Bezdek, 1981), it is inversely proportional to the squared distance from
@@ -122,10 +132,11 @@ def fuzzy_memberships(embedding: np.ndarray, k: int, random_state: Any = 0) -> n
     reached = embedding.any(axis=1)
     # In order of value, so that the starts do not depend on the order of the rows.
     rows = np.flatnonzero(reached)[np.argsort(embedding[reached, 0], kind="stable")]
-    some = embedding[rows[:: len(rows) // max(5000, 20 * k) + 1]]
-    seed = np.random.default_rng(random_state).integers(2**31)
+    enough = max(5000, 20 * k)  # rows to place the centroids
+    sample = embedding[rows[:: len(rows) // enough + 1]]
+    kmeans = KMeans(k, n_init=settings.kmeans_starts, random_state=as_seed(random_state))
     with one_thread():
-        centroids = KMeans(k, n_init=10, random_state=seed).fit(some).cluster_centers_
+        centroids = kmeans.fit(sample).cluster_centers_
     closeness = 1 / (cdist(embedding, centroids, "sqeuclidean") + 1e-100)
     closeness[~reached] = 1
     return normalize(closeness, "l1")

@@ -15,9 +15,8 @@ def _without_extremes(X: np.ndarray) -> np.ndarray:
     """Clip the outermost hundredth of each column, so that a glitch sets no scale."""
     cut = min(len(X) // 100 + 2, len(X) // 10)
     ordered = np.sort(X, axis=0)
-    low, high = np.where(
-        ordered[cut] < ordered[-1 - cut], ordered[[cut, -1 - cut]], ordered[[0, -1]]
-    )
+    varies_within = ordered[cut] < ordered[-1 - cut]  # if not, the extremes are all that it has
+    low, high = np.where(varies_within, ordered[[cut, -1 - cut]], ordered[[0, -1]])
     return np.clip(X, low, high, out=ordered)
 
 
@@ -72,9 +71,8 @@ class ColumnScaling:
         ranges = np.sort(self.ranges[self.ranges > 0])[::-1]
         if not len(ranges):
             return True
-        typical = max(
-            np.quantile(ranges, 0.25, method="lower"), ranges[: settings.typical_rank][-1]
-        )
+        lower_quartile = np.quantile(ranges, 0.25, method="lower")
+        typical = max(lower_quartile, ranges[: settings.typical_rank].min())
         return bool(ranges[0] <= settings.range_ratio * typical)
 
     def blurred(self, sample: np.ndarray, settings: Settings = DEFAULTS) -> "ColumnScaling":
@@ -87,9 +85,10 @@ class ColumnScaling:
         steps = rounding_steps(sample, settings.rounded_levels)
         if (self.ranges[steps == 0] > 0).any():
             # A blurred column counts by the share of its variance that is not blur.
-            rounded, scaling.steps, scaling.weights = steps > 0, steps, self.weights.copy()
+            scaling.steps, scaling.weights = steps, self.weights.copy()
+            rounded = steps > 0
             variance = ((sample[:, rounded] - self.centre[rounded]) / steps[rounded]).var(axis=0)
-            scaling.weights[rounded] = variance / (variance + 1 / 12)
+            scaling.weights[rounded] = variance / (variance + 1 / 12)  # uniform noise has 1/12
         else:
             scaling.on_grid, scaling.unit = True, self.ranges.max() or 1.0
         return scaling

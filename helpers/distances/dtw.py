@@ -59,6 +59,30 @@ def _pack(cases: list[np.ndarray], size: int, dtype: Any) -> list[tuple[Any, ...
     return runs
 
 
+def _tile_shape(n_pairs: int, per_pair: int, n_jobs: int) -> tuple[int, int]:
+    """Return a task's rows, which fill whole vectors, and its columns.
+
+    Each worker gets about 16 tasks, so that they share out evenly, unless that makes them tiny.
+    """
+    most = TASK_WORK / per_pair
+    pairs = np.clip(n_pairs / (16 * n_jobs), most / 50, most)
+    height = 32 * int(np.clip(np.sqrt(pairs) / 32, 1, 16))
+    return height, int(np.ceil(pairs / height))
+
+
+def _store_mirrored(
+    out: np.ndarray, rows: np.ndarray, columns: np.ndarray, tile: np.ndarray, skip: int
+) -> int:
+    """Store a tile on both sides of the diagonal, and return its number of pairs."""
+    if skip > -len(rows):  # it crosses the diagonal, and only its upper part is computed
+        a, b = np.nonzero(np.arange(len(columns)) >= np.arange(len(rows))[:, None] + skip)
+        rows, columns, tile = rows[a], columns[b], tile[a, b]
+    else:
+        rows = rows[:, None]
+    out[rows, columns] = out[columns, rows] = tile
+    return tile.size
+
+
 def _run_tile(rows: tuple, columns: tuple, limits: tuple, skip: int, cancelled: Any) -> tuple:
     """One task: which rows and columns it fills, and with what."""
     tile = dtw_tile(*rows[1:], *columns[1:], limits, skip, cancelled)
@@ -134,14 +158,10 @@ def pairwise_dtw(
     if len(xs) < len(ys):  # the lanes are filled from xs, so let it be the larger set
         xs, ys, out = ys, xs, result.T
 
-    # A task is a run of xs against a run of ys, with enough tasks to share out evenly.
+    # A task is a run of xs against a run of ys.
     n_jobs = effective_n_jobs(n_jobs)
     per_pair = longest * min(2 * limits[0] + 1, longest) * (len(xs[0]) + 2) + 500
-    pairs = np.clip(
-        len(xs) * len(ys) / (16 * n_jobs), 0.02 * TASK_WORK / per_pair, TASK_WORK / per_pair
-    )
-    height = 32 * int(np.clip(np.sqrt(pairs) / 32, 1, 16))
-    width = int(np.ceil(pairs / height))
+    height, width = _tile_shape(out.size, per_pair, n_jobs)
     row_runs, column_runs = _pack(xs, height, result_type), _pack(ys, width, result_type)
     peak = max(np.abs(run[1]).max() for run in row_runs + column_runs)
     shift = 0
@@ -171,13 +191,9 @@ def pairwise_dtw(
                     tile = np.ldexp(tile, -2 * shift if squared else -shift)
             if not tile.max() <= np.finfo(result_type).max:
                 raise ValueError(f"The distances overflow {result_type}. Scale the series down.")
-            if Y is None and skip > -len(rows):  # the tile crosses the diagonal
-                a, b = np.nonzero(np.arange(len(columns)) >= np.arange(len(rows))[:, None] + skip)
-                rows, columns, tile = rows[a], columns[b], tile[a, b]
-            else:
-                rows = rows[:, None]
-            out[rows, columns] = tile
             if Y is None:
-                out[columns, rows] = tile
-            bar.update(tile.size)
+                bar.update(_store_mirrored(out, rows, columns, tile, skip))
+            else:
+                out[rows[:, None], columns] = tile
+                bar.update(tile.size)
     return result

@@ -3,6 +3,9 @@
 A ``Lanes`` value is 128 bytes: 32 float32 or 16 float64 numbers, one per pair of series.
 Stating this outright keeps the running values of DTW in registers, which the compiler's own
 vectoriser does not manage. LLVM maps it to whatever vector instructions the machine has.
+
+Each ``@intrinsic`` below returns its signature, as ``result(*arguments)``, and a function that
+emits its instructions.
 """
 
 from typing import Any
@@ -41,11 +44,11 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 @intrinsic
 def load(typing: Any, array: Any, row: Any) -> Any:
     """``array[row]``."""
-    return Lanes(array.dtype)(
-        array, types.intp
-    ), lambda context, builder, signature, args: builder.load(
-        _address(context, builder, signature, args), align=4
-    )
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4)
+
+    return Lanes(array.dtype)(array, types.intp), emit
 
 
 @intrinsic
@@ -75,9 +78,11 @@ def fill(typing: Any, array: Any, number: Any) -> Any:
 @intrinsic
 def minimum(typing: Any, a: Any, b: Any) -> Any:
     """``min(a, b)``."""
-    return a(a, b), lambda context, builder, signature, args: builder.select(
-        builder.fcmp_ordered("<", *args), *args
-    )
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.select(builder.fcmp_ordered("<", *args), *args)
+
+    return a(a, b), emit
 
 
 @intrinsic

@@ -76,16 +76,22 @@ class SeriesMetric:
         # Nearly all the series must reach the highest band, or it would tell their lengths apart.
         self.removed = max(np.quantile(lengths, 0.05) - self.length, 0)
         self.borders = np.geomspace(self.length, self.length + self.removed, settings.bands + 1) / 2
+        self.radius = round(settings.band * self.length)
+        self.open_ends = round(settings.open_ends * self.length)
+        self._learn_scales(cases)
+        self.channels = int(self.varies.sum())  # derivatives included
+        self.n_samples = self.length * self.channels  # where a prepared row's features start
+
+    def _learn_scales(self, cases: list[np.ndarray]) -> None:
+        """Find the centre and spread of each channel and derivative, and which of them vary."""
         means, deviations = np.hsplit(self._in_batches(self._moments, cases), 2)
         self.centre = np.median(means, axis=0)
         rounding = 1e-14 * np.tile(np.abs(self.centre[: len(cases[0])]), 2)
         sizes = _without_glitches(np.hypot(means - self.centre, deviations), rounding)
-        self.spread = np.hypot.reduce(sizes, axis=0) / np.sqrt(len(sizes))
+        self.spread = np.hypot.reduce(sizes, axis=0) / np.sqrt(len(sizes))  # root mean square
         self.varies = self.spread > rounding  # a constant channel says nothing
         if not self.varies.any():
             self.varies[0], self.spread[0] = True, 1
-        self.channels = int(self.varies.sum())
-        self.limits = round(settings.band * self.length), round(settings.open_ends * self.length)
 
     def _in_batches(self, function: Callable, cases: list[np.ndarray]) -> np.ndarray:
         """Apply ``function`` to float64 arrays of equally long series, and collect its rows."""
@@ -120,15 +126,16 @@ class SeriesMetric:
         settings, kept = self.settings, self.varies[: X.shape[1]]
         centre, spread = self.centre[self.varies, None], self.spread[self.varies, None]
         short = np.clip((self._short(X)[:, self.varies] - centre) / spread, -1e9, 1e9)
-        values = slice(kept.sum())
-        full = np.clip((X[:, kept] - centre[values]) / spread[values], -1e9, 1e9)
+        n_values = kept.sum()  # the channels come first, and then the derivatives
+        full = np.clip((X[:, kept] - centre[:n_values]) / spread[:n_values], -1e9, 1e9)
+
         # With one channel and its derivative there is no movement to share out.
-        profile_weight = settings.profile_weight * self.length * (self.channels > 2)
+        profile_weight = settings.profile_weight * self.length if self.channels > 2 else 0
+        profile = motion_profile(short) * profile_weight**0.5
         detail_weight = settings.detail_weight * self.removed / settings.bands
         detail = np.log1p(band_amplitudes(full, self.borders) / settings.faintest_detail)
-        features = motion_profile(short) * profile_weight**0.5, detail * detail_weight**0.5
-        short[:, values.stop :] *= np.sqrt(settings.derivative_weight)
-        parts = short.transpose(0, 2, 1), *features
+        short[:, n_values:] *= np.sqrt(settings.derivative_weight)
+        parts = short.transpose(0, 2, 1), profile, detail * detail_weight**0.5
         return np.hstack([part.reshape(len(X), -1) for part in parts], dtype="float32")
 
     def prepare(self, cases: list[np.ndarray]) -> np.ndarray:
@@ -137,9 +144,9 @@ class SeriesMetric:
 
     def distances(self, A: np.ndarray, B: np.ndarray) -> np.ndarray:
         """Return the distances between two sets of prepared series."""
-        size, (radius, ends) = self.length * self.channels, self.limits
+        size = self.n_samples
         a, b = (Z[:, :size].reshape(len(Z), self.length, -1).transpose(0, 2, 1) for Z in (A, B))
-        options: Any = {"radius": radius, "open_ends": ends, "n_jobs": self.n_jobs}
+        options: Any = {"radius": self.radius, "open_ends": self.open_ends, "n_jobs": self.n_jobs}
         squares = pairwise_dtw(a, None if B is A else b, squared=True, **options)
         for start in range(0, len(A), 512):
             rows = slice(start, start + 512)
@@ -149,11 +156,11 @@ class SeriesMetric:
 
     def listed_distances(self, A: np.ndarray, B: np.ndarray, partners: np.ndarray) -> np.ndarray:
         """Return the distance from each prepared series ``A[i]`` to each ``B[partners[i]]``."""
-        size, (radius, ends) = self.length * self.channels, self.limits
+        size, limits = self.n_samples, (self.radius, 0.0, self.open_ends)  # no limit on the slope
         samples, features = B[:, :size].copy(), B[:, size:].copy()
 
         def measure(rows: slice) -> np.ndarray:
-            a, limits = A[rows, :size].copy(), (radius, 0.0, ends)
+            a = A[rows, :size].copy()
             squares = dtw_listed(samples, a, partners[rows], self.channels, limits)
             apart = features[partners[rows]] - A[rows, None, size:]
             return np.sqrt(squares + np.einsum("ijk,ijk->ij", apart, apart))

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -10,10 +9,11 @@ from ..checks import Matrix, check_count
 from ..settings import DEFAULTS, Settings
 from ..spaces import space_for
 from ..spaces.base import Space, Training
-from ..spaces.given import Network, SparseRelation, is_networkx
-from .landmarks import Landmarks
-from .links import Links
-from .nodes import Nodes
+from ..spaces.given import Network, is_networkx
+from .landmarks import Landmarks, Links
+from .local_graphs import LocalGraphs
+from .network import GivenGraph, take_nodes
+from .sample import draw_landmarks
 
 
 class WalkEstimator(BaseEstimator):
@@ -23,7 +23,6 @@ class WalkEstimator(BaseEstimator):
     n_landmarks: int | None
     n_jobs: int | None
     settings: Settings | None
-    _landmarks: Any
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -46,8 +45,8 @@ class WalkEstimator(BaseEstimator):
 
     def _read(self, X: Any, metric: str, fewest: int, purpose: str) -> Training:
         """Read the training input, which must have ``fewest`` distinct cases for its purpose."""
-        space = space_for(X, metric, self.n_jobs, self.settings or DEFAULTS)
-        cases, distinct, place = space.fit(X)
+        data = space_for(X, metric, self.n_jobs, self.settings or DEFAULTS).fit(X)
+        space, cases, distinct, place = data
         self._check_columns(space, X, cases, reset=True)
         if len(distinct) < fewest:
             raise ValueError(
@@ -59,28 +58,31 @@ class WalkEstimator(BaseEstimator):
                 raise ValueError(
                     f"n_landmarks={self.n_landmarks} is too few for {purpose}. Raise it."
                 )
-            if isinstance(space, SparseRelation) and self.n_landmarks < len(distinct):
+            if space.is_sparse_relation and self.n_landmarks < len(distinct):
                 raise ValueError("A given graph keeps all of its nodes. Leave n_landmarks out.")
-        return Training(space, cases, distinct, place)
+        return data
 
     def _check_columns(self, space: Space, X: Any, cases: Matrix, reset: bool) -> None:
         if space.has_columns:
             validate_data(self, cases if is_networkx(X) else X, reset=reset, skip_check_array=True)
 
-    def _choose_landmarks(
-        self, data: Training, widest: int, reach: int, seed: int = 0
-    ) -> Landmarks:
-        if isinstance(data.space, Network):
-            return Nodes(data)
-        limit = self.n_landmarks or data.space.most_landmarks(len(data.distinct))
-        return Landmarks(data, limit, widest, reach, seed)
+    def _n_drawn(self, data: Training) -> int:
+        """Return the most landmarks to draw."""
+        return self.n_landmarks or data.space.most_landmarks(len(data.distinct))
 
-    def _finish_fit(self, landmarks: Any) -> None:
-        """Note what every estimator tells of its landmarks."""
-        self.neighbor_distances_ = landmarks.neighbor_distances()
-        self.preparation_ = landmarks.space.preparation
-        landmarks.forget_cases()
+    def _choose_landmarks(
+        self, data: Training, widest: int, n_links: int, seed: int = 0
+    ) -> tuple[Landmarks, Links, LocalGraphs | GivenGraph]:
+        """Return the landmarks, the training cases' links to them, and the graphs on them."""
+        if isinstance(data.space, Network):
+            return take_nodes(data)
+        return draw_landmarks(data, self._n_drawn(data), widest, n_links, seed)
+
+    def _finish_fit(self, landmarks: Landmarks) -> None:
+        """Keep the landmarks, and note what every estimator tells of them."""
         self._landmarks, self.landmarks_ = landmarks, landmarks.rows
+        self.neighbor_distances_ = landmarks.neighbor_distances
+        self.preparation_ = landmarks.space.preparation
 
     def _read_new(self, X: Any) -> Matrix:
         check_is_fitted(self)
@@ -92,8 +94,3 @@ class WalkEstimator(BaseEstimator):
         """Return the links from new cases to the landmarks."""
         cases = self._read_new(X)
         return self._landmarks.place(cases)
-
-
-def as_seed(random_state: Any) -> int:
-    """Return the seed of the sample of landmarks, for any way to give a ``random_state``."""
-    return int(np.random.default_rng(random_state).integers(2**31))

@@ -9,11 +9,11 @@ from sklearn.base import ClassifierMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, column_or_1d
 
-from ..checks import check_count
+from ..checks import as_seed, check_count
 from ..settings import DEFAULTS, Settings
 from ..spreading import choose_questions, sharpness, spread_labels, spreading_features
-from .base import WalkEstimator, as_seed
-from .links import Links
+from .base import WalkEstimator
+from .landmarks import Links
 
 
 class DiffusionClassifier(ClassifierMixin, WalkEstimator):
@@ -88,8 +88,9 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
         answers = {} if y is None else _with_answers({}, np.arange(n), y)
         narrow, wide = settings.label_widths
         seed = as_seed(self.random_state)
-        landmarks = self._choose_landmarks(data, wide, min(settings.widths), seed)
-        walk = landmarks.smooth_walk({narrow: 1, wide: settings.wide_weight}, settings.label_modes)
+        landmarks, self._links, graphs = self._choose_landmarks(data, wide, settings.n_links, seed)
+        K = graphs.smooth_graph({narrow: 1, wide: settings.wide_weight})
+        walk = graphs.smooth_walk(K, settings.label_modes)
         self._features = spreading_features(walk.values, walk.psi, settings)
         self.affinity_, self._skipped = walk.K, np.zeros(n, bool)
         self._finish_fit(landmarks)
@@ -120,12 +121,14 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
         if np.sum(~asked[rows]) < check_count(n, "n"):  # the landmarks have run out
             rows = np.union1d(rows, np.flatnonzero(~asked)[: len(rows) + n])
         features = self._features_of(rows)
-        # First explore. Once there are two answers a class, attend to the classes' borders.
-        explored = 1 < len(self.classes_) <= len(self.answers_) / 2
-        scores = features @ self._weights if explored else None
         known, settings = self._features_of(np.flatnonzero(asked)), self.settings or DEFAULTS
-        options: Any = {"scores": scores, "allowed": ~asked[rows], "settings": settings}
-        return rows[choose_questions(features, known, n, **options)]
+        # First explore. Once there are a few answers a class, attend to the classes' borders.
+        explored = 1 < len(self.classes_) <= len(self.answers_) / settings.exploring_answers
+        scores = features @ self._weights if explored else None
+        chosen = choose_questions(
+            features, known, n, scores=scores, allowed=~asked[rows], settings=settings
+        )
+        return rows[chosen]
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the most probable class of each new case."""
@@ -143,7 +146,7 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
         return links.weights @ (self._features @ self._weights * self._sharpness)
 
     def _features_of(self, rows: np.ndarray) -> np.ndarray:
-        return self._landmarks.links.weights[rows] @ self._features
+        return self._links.weights[rows] @ self._features
 
     def _check_rows(self, rows: Any) -> np.ndarray:
         check_is_fitted(self)
@@ -154,7 +157,7 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
 
     def _learn(self, answers: dict[int, Any]) -> "DiffusionClassifier":
         """Spread the ``answers`` over the training cases."""
-        settings, links = self.settings or DEFAULTS, self._landmarks.links
+        settings, links = self.settings or DEFAULTS, self._links
         rows = np.array(list(answers), dtype=np.intp)
         self.classes_, numbers = np.unique(list(answers.values()), return_inverse=True)
         self.answers_, n = answers, len(self._skipped)
@@ -165,6 +168,7 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
         self._weights = spread_labels(known, numbers, settings)
         self._sharpness = sharpness(known, numbers, settings)
         scores = self._scores(links)
+        # An answered case is certain: its scores are the logarithms of 1 and 0.
         scores[rows] = np.where(np.equal.outer(numbers, range(len(self.classes_))), 0, -np.inf)
         self.transduction_ = self.classes_[scores.argmax(axis=1)]
         self.label_distributions_ = links.with_doubt(softmax(scores, axis=1))

@@ -7,15 +7,12 @@ from sklearn.base import ClusterMixin
 from sklearn.preprocessing import normalize
 from sklearn.utils.validation import check_is_fitted
 
-from ..checks import check_choice, check_count
-from ..clustering.count import MOST_CLUSTERS, count_evidence
+from ..checks import as_seed, check_choice, check_count
 from ..clustering.kmeans import cluster_means
-from ..clustering.vote import clarity, fuzzy_memberships, gap_ratios, vote
-from ..graphs.eigen import Walk
+from ..clustering.vote import fuzzy_memberships, gap_ratios, vote
 from ..settings import Settings
-from .base import WalkEstimator, as_seed
-from .landmarks import Landmarks
-from .links import Links
+from .base import WalkEstimator
+from .landmarks import Links
 
 
 class DiffusionClustering(ClusterMixin, WalkEstimator):
@@ -117,68 +114,34 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
         if self.n_clusters != "auto":
             k = check_count(self.n_clusters, "n_clusters", unit=' Or pass "auto".')
         seed = as_seed(self.random_state)
+
         data = self._read(X, self.metric, max(k or 2, 2), f"n_clusters={self.n_clusters!r}")
-        landmarks = self._choose_landmarks(data, max(settings.widths), min(settings.widths), seed)
-
+        widest = max(settings.widths)
+        landmarks, links, graphs = self._choose_landmarks(data, widest, settings.n_links, seed)
         if k is None:
-            self.evidence_ = self._weigh_counts(landmarks, settings)
+            self.evidence_ = graphs.weigh_counts(self.graph)
             k = next(iter(self.evidence_))
-        walks = self._consult_graphs(landmarks, k, settings)
-        self._embedding, shares = vote(list(walks.values()), k, settings)
-        memberships = fuzzy_memberships(self._embedding, k, self.random_state)
-        sizes = np.bincount(_best(landmarks.links, memberships), minlength=k)
-        self._memberships = memberships[:, np.argsort(-sizes, kind="stable")]
+        walks = graphs.voters(k, self.graph)
+        embedding, shares = vote(list(walks.values()), k, settings)
+        memberships = fuzzy_memberships(embedding, k, self.random_state, settings)
+        sizes = np.bincount(_likeliest(links, memberships), minlength=k)
+        memberships = memberships[:, np.argsort(-sizes, kind="stable")]  # the largest first
+        self.labels_, self.n_clusters_ = _likeliest(links, memberships), k
 
-        self.labels_, self.n_clusters_ = _best(landmarks.links, self._memberships), k
+        winner = list(walks.values())[shares.argmax()]
         self.votes_ = dict(zip(walks, shares.tolist(), strict=True))
-        self._winner = list(walks.values())[shares.argmax()]
-        self.affinity_, self.gaps_ = self._winner.K, gap_ratios(self._winner.values, settings)
-        self.eigenvalues_ = self._winner.values[1 : self._winner.psi.shape[1]]
+        self.affinity_, self.gaps_ = winner.K, gap_ratios(winner.values, settings)
+        self.eigenvalues_ = winner.values[1 : winner.psi.shape[1]]
+        # These are the landmarks' values. The links carry them over to any case.
+        self._embedding, self._psi, self._memberships = embedding, winner.psi[:, 1:], memberships
+        self._links = links
         self._finish_fit(landmarks)
         return self
-
-    def _widths(self, landmarks: Landmarks, k: int) -> list[int]:
-        widths = landmarks.widths(k)
-        return {"auto": widths, "narrow": widths[:1], "wide": widths[-1:]}[self.graph]
-
-    def _consult_graphs(self, landmarks: Landmarks, k: int, settings: Settings) -> dict[int, Walk]:
-        """Solve the walks until one shows ``k`` groups beyond doubt, and return them by width.
-
-        The narrowest comes last: it is not faded, so a clump of strays could convince it.
-        """
-        walks, widths, k = {}, self._widths(landmarks, k), max(k, 2)
-        n_modes = 2 * k + settings.spare_modes
-        for m in widths[1:] + widths[:1]:
-            if walk := landmarks.clustering_walk(m, k, n_modes, join=m == widths[-1]):
-                walks[m] = walk
-                if clarity(walk, k, settings) > settings.decisive_ratio:
-                    break
-        return dict(sorted(walks.items()))
-
-    def _weigh_counts(self, landmarks: Landmarks, settings: Settings) -> dict[int, float]:
-        """Score the numbers of clusters, on the widest graph first, until one is beyond doubt."""
-        n, widths = len(landmarks), self._widths(landmarks, 2)
-        walks: dict[int, Walk] = {}
-        for m in reversed(widths):
-            last = m == widths[0]
-            most = min(
-                MOST_CLUSTERS, max(n // 3 if last else int(settings.widest_share * n / m), 2)
-            )
-            if walk := landmarks.clustering_walk(m, most, most + 1, join=last and not walks):
-                walks[m] = walk
-                ratio = max(gap_ratios(walk.values, settings).values(), default=1)
-                if most >= 10 and ratio > settings.decisive_ratio:  # leave some runners-up
-                    break
-        evidence = count_evidence(list(walks.values()), settings)
-        most = landmarks.most_groups(walks)
-        if most == 1 or not evidence:
-            return {1: np.inf} | evidence
-        return {k: score for k, score in evidence.items() if k <= most}
 
     @property
     def embedding_(self) -> np.ndarray:
         check_is_fitted(self)
-        return normalize(self._landmarks.links.weights @ self._embedding)
+        return normalize(self._links.weights @ self._embedding)
 
     @property
     def cluster_centers_(self) -> np.ndarray:
@@ -187,11 +150,11 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
     @property
     def eigenvectors_(self) -> np.ndarray:
         check_is_fitted(self)
-        return self._landmarks.links.weights @ self._winner.psi[:, 1:]
+        return self._links.weights @ self._psi
 
     def predict(self, X: Any) -> np.ndarray:
         """Return the cluster of each new case: the one that its nearest landmarks belong to."""
-        return _best(self._place(X), self._memberships)
+        return _likeliest(self._place(X), self._memberships)
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """Return each case's membership of each cluster, as cases × clusters.
@@ -204,5 +167,6 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
         return links.with_doubt(normalize(links.weights @ self._memberships + 1e-300, "l1"))
 
 
-def _best(links: Links, memberships: np.ndarray) -> np.ndarray:
+def _likeliest(links: Links, memberships: np.ndarray) -> np.ndarray:
+    """Return each case's cluster, given the ``memberships`` of the landmarks."""
     return (links.weights @ memberships).argmax(axis=1)

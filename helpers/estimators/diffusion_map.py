@@ -11,11 +11,11 @@ from ..checks import check_choice, check_count, check_number, is_series
 from ..graphs.eigen import Walk, walk_eigenpairs
 from ..graphs.kernels import edges
 from ..graphs.pseudotime import pseudotime_coordinates
-from ..settings import Settings
-from ..spaces.given import SparseRelation
+from ..settings import DEFAULTS, Settings
+from ..spaces.base import Training
 from .base import WalkEstimator
 from .fixed_kernel import FixedKernel
-from .links import Links
+from .landmarks import LISTED_NEIGHBORS, Landmarks, Links
 
 
 class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstimator):
@@ -109,47 +109,42 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
         else:
             check_number(self.epsilon, "epsilon")
         m = None if self.n_neighbors is None else check_count(self.n_neighbors, "n_neighbors")
-        fit_graph = self._fit_local if self.epsilon == "local" else self._fit_fixed
-        landmarks = fit_graph(X, modes, m)
+        purpose = f"n_components={self.n_components}"
+        if self.epsilon == "local":
+            landmarks = self._fit_local(self._read(X, self.metric, modes, purpose), modes, m)
+        else:
+            # One ε is in the unit of the columns, so they are not rescaled.
+            as_given = self.metric == "auto" and not (is_series(X) or issparse(X))
+            data = self._read(X, "euclidean" if as_given else self.metric, 2, purpose)
+            landmarks = self._fit_fixed(data, modes, m)
         self.affinity_, self.eigenvalues_ = self._walk.K, self._walk.values[1:]
         self._n_features_out = modes - 1
         self._finish_fit(landmarks)
         return self
 
-    def _fit_local(self, X: Any, modes: int, m: int | None) -> Any:
-        data = self._read(X, self.metric, modes, f"n_components={self.n_components}")
-        space, n = data.space, len(data.distinct)
-        m = m or space.map_width(min(n, self.n_landmarks or space.most_landmarks(n)))
-        landmarks = self._choose_landmarks(data, widest=max(m, 15), reach=m)
-        self._keep_walk(landmarks.smooth_walk({m: 1}, modes, self.alpha), modes)
-        self.epsilon_, self.eigenvectors_ = None, self._extend(landmarks.links)
-        self._weights = landmarks.links.weights
+    def _fit_local(self, data: Training, modes: int, m: int | None) -> Landmarks:
+        m = m or data.space.map_width(min(len(data.distinct), self._n_drawn(data)))
+        landmarks, links, graphs = self._choose_landmarks(data, max(m, LISTED_NEIGHBORS), n_links=m)
+        self._graph = graphs.smooth_graph({m: 1})
+        self._keep_walk(graphs.smooth_walk(self._graph, modes, self.alpha), modes)
+        self.epsilon_, self.eigenvectors_, self._weights = None, self._extend(links), links.weights
         return landmarks
 
-    def _fit_fixed(self, X: Any, modes: int, m: int | None) -> Any:
-        metric = (
-            "euclidean"
-            if self.metric == "auto" and not (is_series(X) or issparse(X))
-            else self.metric
-        )
-        data = space, cases, _, place = self._read(
-            X, metric, 2, f"n_components={self.n_components}"
-        )
-        if isinstance(space, SparseRelation):
-            raise ValueError('Sparse distances and affinities need epsilon="local", the default.')
+    def _fit_fixed(self, data: Training, modes: int, m: int | None) -> Landmarks:
         kernel = FixedKernel(data, self.epsilon, m, self.n_landmarks)
-        n = len(kernel.rows)
-        self._keep_walk(
-            Walk(kernel.graph, *walk_eigenpairs(kernel.graph, min(modes, n), self.alpha)), modes
-        )
-        self.epsilon_, self.eigenvectors_ = kernel.epsilon, np.empty((len(place), modes - 1))
-        nearest = np.empty(len(place), np.intp)
-        self.eigenvectors_[kernel.rows], nearest[kernel.rows] = self._walk.psi[:, 1:], range(n)
-        rest = np.delete(np.arange(len(place)), kernel.rows)
-        for links in kernel.place_in_batches(cases, rest) if len(rest) else []:
-            some, rest = np.split(rest, [len(links.exact)])
-            self.eigenvectors_[some], nearest[some] = self._extend(links), links.weights.argmax(1)
-        self._weights = edges(np.ones((len(place), 1)), nearest[:, None], n)
+        self._graph, self.epsilon_ = kernel.graph, kernel.epsilon
+        n, n_nodes = len(data.place), len(kernel.rows)
+        values, psi = walk_eigenpairs(kernel.graph, min(modes, n_nodes), self.alpha)
+        self._keep_walk(Walk(kernel.graph, values, psi), modes)
+
+        # The other cases' links are too many to keep. Pseudotime makes do with the heaviest.
+        self.eigenvectors_, nearest = np.empty((n, modes - 1)), np.empty(n, np.intp)
+        self.eigenvectors_[kernel.rows], nearest[kernel.rows] = psi[:, 1:], range(n_nodes)
+        waiting = np.delete(np.arange(n), kernel.rows)
+        for links in kernel.place_in_batches(data.cases, waiting):
+            done, waiting = np.split(waiting, [len(links.exact)])
+            self.eigenvectors_[done], nearest[done] = self._extend(links), links.weights.argmax(1)
+        self._weights = edges(np.ones((n, 1)), nearest[:, None], n_nodes)
         return kernel
 
     def _keep_walk(self, walk: Walk, modes: int) -> None:
@@ -158,7 +153,8 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
                 f"The graph has {len(walk.values)} samples, too few for n_components="
                 f"{self.n_components}. Ask for fewer, pass more cases, or raise n_landmarks."
             )
-        self._walk, self._correction = walk, walk.K.sum(axis=1) ** -float(self.alpha)
+        self._walk = walk
+        self._correction = walk.K.sum(axis=1) ** -float(self.alpha)  # for the density
 
     def _extend(self, links: Links) -> np.ndarray:
         """Nyström extension: since Pψ = λψ, a case's ψ is its neighbours' mean ψ, over λ."""
@@ -182,10 +178,7 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
     def transform(self, X: Any) -> np.ndarray:
         """Return the coordinates of new cases, by Nyström extension."""
         cases = self._read_new(X)
-        if self.epsilon_ is None:
-            batches = [self._landmarks.place(cases)]
-        else:
-            batches = self._landmarks.place_in_batches(cases, np.arange(cases.shape[0]))
+        batches = self._landmarks.place_in_batches(cases)
         return np.vstack([self._extend(links) for links in batches]) * self._decay()
 
     def pseudotime(self, root: int) -> np.ndarray:
@@ -209,9 +202,9 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
         weights = self._weights
         if check_count(root, "root", 0, " It is a row number.") >= weights.shape[0]:
             raise ValueError(f"root is a row number, so it must be below {weights.shape[0]}.")
-        start = weights[[root]].argmax()
-        coordinates, reached = pseudotime_coordinates(self._landmarks.graph, start, self.alpha)
-        share = weights @ reached
+        start, n_modes = weights[[root]].argmax(), (self.settings or DEFAULTS).pseudotime_modes
+        coordinates, reached = pseudotime_coordinates(self._graph, start, n_modes, self.alpha)
+        share = weights @ reached  # of each case's links, those into the root's piece
         placed = weights @ coordinates / np.maximum(share, 1e-300)[:, None]
         distances = np.linalg.norm(placed - placed[root], axis=1)
         distances[share < share[root] / 2] = np.nan

@@ -1,7 +1,5 @@
 """Nearest-neighbour graphs whose bandwidth follows the local spacing of the cases."""
 
-from collections.abc import Callable
-
 import numpy as np
 from scipy import sparse
 
@@ -10,7 +8,6 @@ from ..distances.neighbors import Neighbors
 from ..settings import DEFAULTS, Settings
 from .eigen import Walk, walk_eigenpairs
 from .kernels import edges
-from .operators import pieces
 
 
 def bandwidths(neighbors: Neighbors, m: int) -> np.ndarray:
@@ -31,6 +28,7 @@ def local_weights(
 
 def fading(spacing: np.ndarray, settings: Settings = DEFAULTS) -> np.ndarray:
     """Return a factor that is 1 for most cases, and falls towards 0 as their ``spacing`` widens."""
+    # For each case, the number of cases that are as sparse as it is, or sparser.
     sparser = np.searchsorted(np.sort(-spacing), -spacing * (1 - 1e-6), side="right")
     faded = max(settings.faded_share * len(spacing), 1)
     return np.clip((sparser / faded) ** 2, settings.least_fade, 1)
@@ -76,17 +74,19 @@ def local_graph(
     mass = np.ones(n) if copies is None else np.minimum(copies / copies.min(), m)
     spacing = np.minimum(neighbors.distances[np.arange(n), m - mass.astype(int)], sigma)
     spacing[mass >= m] = 0
-    fade = fading(spacing, settings) if m > DEFAULTS.widths[0] else np.ones(n)
-    chosen = edges(weights * (fade * mass)[:, None] * (fade * mass)[indices], indices, n)
-    K = sparse.csr_array((chosen + chosen.T) / 2 + sparse.diags_array(fade**2 * mass * (mass - 1)))
+    fade = fading(spacing, settings) if m > settings.unfaded_width else np.ones(n)
+    strength, self_loops = fade * mass, fade**2 * mass * (mass - 1)
+    chosen = edges(weights * strength[:, None] * strength[indices], indices, n)
+    K = sparse.csr_array((chosen + chosen.T) / 2 + sparse.diags_array(self_loops))
     K.eliminate_zeros()
     return K
 
 
 def graph_walk(K: Matrix, neighbors: Neighbors, m: int, n_modes: int) -> Walk:
     """Return the walk on ``K``, which joins each case to ``m`` of its ``neighbors``."""
-    scale = max(np.median(bandwidths(neighbors, neighbors.indices.shape[1])), 1e-200)
-    sigma = max(np.median(bandwidths(neighbors, m)) / scale, 1e-100)
+    # Only ratios of precisions matter, so σ is in a unit that keeps its square in range.
+    unit = max(np.median(bandwidths(neighbors, neighbors.indices.shape[1])), 1e-200)
+    sigma = max(np.median(bandwidths(neighbors, m)) / unit, 1e-100)
     values, psi = walk_eigenpairs(K, min(n_modes, K.shape[0]), tol=1e-4)
     return Walk(K, values, psi, precision=m / sigma**2)
 
@@ -110,33 +110,3 @@ def local_walk(neighbors: Neighbors, m: int, n_modes: int, settings: Settings = 
     array([1., 1.])
     """
     return graph_walk(local_graph(neighbors, m, None, settings), neighbors, m, n_modes)
-
-
-def join_pieces(K: Matrix, most: int, among: Callable[[np.ndarray], np.ndarray]) -> Matrix:
-    """Add edges until the graph has at most ``most`` components.
-
-    Small pieces and close pieces go first, each joining its nearest. ``among(nodes)`` gives the
-    distances between some nodes; it is asked about a sample that covers every piece.
-    """
-    piece = pieces(K)
-    if (count := piece.max() + 1) <= most:
-        return K
-    size = np.bincount(piece).astype(float)
-    firsts = np.unique(piece, return_index=True)[1]
-    nodes = np.union1d(firsts, np.arange(0, len(piece), len(piece) // 1000 + 1))
-    gaps, piece = among(nodes).astype(float), piece[nodes]
-    gaps[piece[:, None] == piece] = np.inf
-    nearest, bridges = gaps.argmin(axis=1), []
-    for _ in range(count - most):
-        gap = gaps[np.arange(len(nodes)), nearest]
-        a = np.argmin(np.minimum(size[piece], size[piece[nearest]]) ** 2 * gap)
-        b = nearest[a]
-        bridges.append((nodes[a], nodes[b]))
-        A, B = piece == piece[a], piece == piece[b]
-        size[piece[b]] += size[piece[a]]
-        piece[A] = piece[b]
-        gaps[np.ix_(A, B)] = gaps[np.ix_(B, A)] = np.inf
-        nearest[A | B] = gaps[A | B].argmin(axis=1)
-    ends = np.transpose(bridges)  # a bridge is light, so that it drags neither end off its piece
-    added = sparse.csr_array((K.sum(axis=1)[ends].min(axis=0) / 20, ends), K.shape)
-    return K + added + added.T

@@ -23,19 +23,28 @@ def network_walk(
     """
     degrees = A.sum(axis=1)
     tau = float(degrees.mean())
-    scale = (degrees + tau) ** -0.5
-    piece = pieces(A)
-    size = np.bincount(piece)
-    least = max(min(*settings.widths, size.max() / 2), settings.least_piece * size.max())
-    kept = np.flatnonzero((size[piece] >= least) & (degrees > 0))
+    kept = np.flatnonzero(_in_large_pieces(A, settings) & (degrees > 0))
     core = A if len(kept) == len(degrees) else A[kept][:, kept]
     n_modes = min(n_modes, len(kept))
-    values, V = largest_eigenpairs(rescale(core, scale[kept], scale[kept]), n_modes, None, tol)
-    psi = fix_signs(V * scale[kept, None]) * np.sqrt(np.sum(degrees + tau))
+
+    scale = (degrees[kept] + tau) ** -0.5
+    values, V = largest_eigenpairs(rescale(core, scale, scale), n_modes, None, tol)
+    psi = fix_signs(V * scale[:, None]) * np.sqrt(np.sum(degrees + tau))
+    # The Rayleigh quotient tells how much of each leading mode the plain walk keeps in a step.
     leading = psi[:, :n_groups]
-    stay = np.sum(leading * (core @ leading), axis=0) / (degrees[kept] @ leading**2)
-    if 1 - stay.min() < settings.plain_rate:
-        tau, (values, psi) = 0.0, walk_eigenpairs(core, n_modes, tol=1e-7)
+    remaining = np.sum(leading * (core @ leading), axis=0) / (degrees[kept] @ leading**2)
+    if 1 - remaining.min() < settings.plain_rate:
+        tau = 0.0
+        values, psi = walk_eigenpairs(core, n_modes, tol=1e-7)
+
     everywhere = np.zeros((len(degrees), n_modes))
     everywhere[kept] = psi
     return Walk(A, values, everywhere, tau)
+
+
+def _in_large_pieces(A: Matrix, settings: Settings) -> np.ndarray:
+    """Tell for each node whether its component is large enough to be a cluster."""
+    piece = pieces(A)
+    size = np.bincount(piece)
+    least = max(min(settings.fewest_nodes, size.max() / 2), settings.least_piece * size.max())
+    return size[piece] >= least

@@ -6,11 +6,10 @@ from ..checks import Matrix
 from .eigen import walk_eigenpairs
 from .operators import pieces
 
-#: Faster modes than the slowest ten add more noise than order.
-MODES = 10
 
-
-def pseudotime_coordinates(K: Matrix, start: int, alpha: float) -> tuple[np.ndarray, np.ndarray]:
+def pseudotime_coordinates(
+    K: Matrix, start: int, n_modes: int, alpha: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Return ψ λ / (1 − λ) on the piece of ``K`` that holds ``start``, and that piece as a mask.
 
     Other nodes get zeros. The heaviest edges weigh about 1, and one below e⁻¹⁷ joins nothing:
@@ -19,7 +18,7 @@ def pseudotime_coordinates(K: Matrix, start: int, alpha: float) -> tuple[np.ndar
     piece = pieces(K, np.exp(-17))
     reached = piece == piece[start]
     nodes = np.flatnonzero(reached)
-    values, psi = walk_eigenpairs(K[nodes][:, nodes], min(MODES + 1, len(nodes)), alpha)
+    values, psi = walk_eigenpairs(K[nodes][:, nodes], min(n_modes + 1, len(nodes)), alpha)
     coordinates = np.zeros((len(piece), len(values) - 1))
     coordinates[nodes] = psi[:, 1:] * values[1:] / np.maximum(1 - values[1:], 1e-15)
     return coordinates, reached

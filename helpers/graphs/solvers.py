@@ -30,11 +30,13 @@ def _lanczos(M: Matrix, n: int, restarts: int, tol: float) -> Eigenpairs:
     first, second = np.random.default_rng(0).normal(size=(2, M.shape[0]))
     space = min(max(2 * n + 1, n + 20), M.shape[0])
     values, V = eigsh(M, n, which="LA", v0=first, ncv=space, maxiter=restarts, tol=tol)
+    # Push the pairs found below all the others, and see what is then the largest.
     above, size = values - values.min(), np.abs(values).max()
     lowered = above + size
-    # The second look must be sharp enough to tell the lowest value from a copy of the next.
-    sharp = max(np.min(above / size, where=above > 1e-7 * size, initial=1) / 50, tol**0.5)
     rest = LinearOperator(M.shape, lambda x: M @ x - V @ (lowered * (x @ V)), dtype=float)
+    # That look must be sharp enough to tell the lowest value from a copy of the next.
+    next_above = np.min(above / size, where=above > 1e-7 * size, initial=1)
+    sharp = max(next_above / 50, tol**0.5)
     missed = eigsh(rest, 1, which="LA", v0=second, ncv=12, tol=sharp, return_eigenvectors=False)
     if missed[0] > values.min() + 1e-7 * size:
         raise ArpackError(1)

@@ -11,6 +11,9 @@ from ..distances.neighbors import Neighbors, nearest_in_rows, stack, without_sel
 from ..progress import progress_bar
 from ..settings import Settings
 
+#: Cases are measured in batches whose working arrays hold about this many numbers.
+BATCH_ENTRIES = 2**22
+
 
 def spread_sample(n: int, size: int, seed: Any = 0) -> np.ndarray:
     """Return at most ``size`` of ``range(n)``, one from each of that many equal stretches."""
@@ -26,7 +29,8 @@ def distinct_rows(keys: np.ndarray, differ: Callable) -> tuple[np.ndarray, np.nd
     order = np.argsort(keys, kind="stable")
     new = np.append(True, np.diff(keys[order]) != 0)
     tied = np.flatnonzero(~new)
-    for some in np.split(tied, range(256, len(tied), 256)) if len(tied) else []:
+    for start in range(0, len(tied), 256):
+        some = tied[start : start + 256]
         new[some] = differ(order[some], order[some - 1])
     place = np.empty_like(order)
     place[order] = np.cumsum(new) - 1
@@ -38,6 +42,8 @@ class Space:
 
     #: Whether the input has columns, whose number and names scikit-learn should remember.
     has_columns = True
+    #: Whether only some pairs of cases are related, so that no sample can stand for the rest.
+    is_sparse_relation = False
     #: Distances are measured in this unit.
     unit = 1.0
     #: What was done to the input, in words.
@@ -53,12 +59,8 @@ class Space:
         """Check ``X`` and return its cases."""
         raise NotImplementedError
 
-    def fit(self, X: Any) -> tuple[Matrix, np.ndarray, np.ndarray]:
-        """Read the training input, and learn from it whatever measuring needs.
-
-        Returns the cases and their :func:`distinct_rows`. The order of those depends on the
-        values alone, so shuffling the input changes no later step.
-        """
+    def fit(self, X: Any) -> "Training":
+        """Read the training input, and learn from it whatever measuring needs."""
         raise NotImplementedError
 
     def most_landmarks(self, n: int) -> int:
@@ -67,7 +69,7 @@ class Space:
 
     def map_width(self, n: int) -> int:
         """Return the default number of neighbours in a diffusion map of ``n`` landmarks."""
-        return self.settings.widths[:2][-1]
+        return self.settings.usual_width
 
     def keep(self, cases: Matrix, rows: np.ndarray) -> Self:
         """Return a copy of this space whose landmarks are those ``rows`` of the cases."""
@@ -96,12 +98,13 @@ class Space:
 
     def batch_size(self, m: int) -> int:
         """Return how many cases to search at once."""
-        return 2**22 // self.size + 1
+        return BATCH_ENTRIES // self.size + 1
 
     def batches(self, cases: Matrix, rows: np.ndarray, size: int) -> Iterator[Matrix]:
         """Yield those ``rows`` of the cases in parts, with a progress bar."""
         with progress_bar("Placing", len(rows), "case") as bar:
-            for some in np.split(rows, range(size, len(rows), size)):
+            for start in range(0, len(rows), size):
+                some = rows[start : start + size]
                 yield cases[some]
                 bar.update(len(some))
 
@@ -115,7 +118,8 @@ class Training(NamedTuple):
 
     space: Space
     cases: Matrix
-    #: One row for each distinct case, in an order that depends on the values alone.
+    #: One row for each distinct case, in an order that depends on the values alone. So shuffling
+    #: the input changes no later step.
     distinct: np.ndarray
     #: Each case's place among those.
     place: np.ndarray

@@ -8,7 +8,7 @@ from scipy import sparse
 from ..checks import Matrix, check_affinity, check_distances, check_matrix
 from ..distances.neighbors import Neighbors, nearest_in_sparse_rows
 from ..machine import binary_unit
-from .base import Space
+from .base import BATCH_ENTRIES, Space, Training
 
 
 class Distances(Space):
@@ -17,13 +17,13 @@ class Distances(Space):
     def read(self, X: Any) -> Matrix:
         return check_distances(X, square=False)
 
-    def fit(self, X: Any) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    def fit(self, X: Any) -> Training:
         d = check_distances(X)
         self.unit = binary_unit(d.max())
-        twin = np.argmax((d == 0) | np.eye(len(d), dtype=bool), axis=1)
-        firsts, copy_of = np.unique(twin, return_inverse=True)
-        order = np.argsort(d.sum(axis=1, dtype=float)[firsts], kind="stable")
-        return d, firsts[order], np.argsort(order)[copy_of]
+        first_copy = np.argmax((d == 0) | np.eye(len(d), dtype=bool), axis=1)
+        distinct, place = np.unique(first_copy, return_inverse=True)
+        order = np.argsort(d.sum(axis=1, dtype=float)[distinct], kind="stable")
+        return Training(self, d, distinct[order], np.argsort(order)[place])
 
     def _as_landmarks(self, cases: Matrix, rows: np.ndarray) -> np.ndarray:
         return rows
@@ -35,12 +35,14 @@ class Distances(Space):
 class SparseRelation(Distances):
     """A sparse matrix, whose rows have too few entries to place them from a sample."""
 
-    def _remember(self, M: Matrix) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    is_sparse_relation = True
+
+    def _remember(self, M: Matrix) -> Training:
         """Note each training row's fingerprint, and order the rows by their entries alone."""
         self.fingerprints = self._fingerprints(M)
         totals = M.sum(axis=1)
         rows = np.lexsort((M @ totals, totals))
-        return M, rows, np.argsort(rows)
+        return Training(self, M, rows, np.argsort(rows))
 
     def _fingerprints(self, M: Matrix) -> np.ndarray:
         return M @ np.random.default_rng(0).random(M.shape[1])
@@ -53,7 +55,7 @@ class SparseRelation(Distances):
         return np.where(known[match] == keys, match, -1)
 
     def batch_size(self, m: int) -> int:
-        return 2**22 // m
+        return BATCH_ENTRIES // m
 
 
 class SparseDistances(SparseRelation):
@@ -62,7 +64,7 @@ class SparseDistances(SparseRelation):
     def read(self, X: Any) -> Matrix:
         return sparse.csr_array(check_matrix(X, "distances", square=False))
 
-    def fit(self, X: Any) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    def fit(self, X: Any) -> Training:
         d = self.read(X)
         if d.shape[0] != d.shape[1]:
             raise ValueError(f"Expected a square matrix of distances, but got shape {d.shape}.")
@@ -80,7 +82,8 @@ class SparseDistances(SparseRelation):
 
     def nearest(self, cases: Matrix, m: int) -> Neighbors:
         found = nearest_in_sparse_rows(cases[:, self.landmarks] / self.unit, m)
-        known = (same := self.recognize(cases)) >= 0
+        same = self.recognize(cases)
+        known = same >= 0
         found.distances[known], found.indices[known] = 0, same[known, None]
         return found
 
@@ -89,7 +92,8 @@ class SparseDistances(SparseRelation):
         d.data += np.finfo(float).tiny  # a stored zero is a distance too, and must stay stored
         d = d - sparse.diags_array(d.diagonal())
         d = sparse.csr_array(d.maximum(d.T))
-        return nearest_in_sparse_rows(d, int(np.clip(np.median(np.diff(d.indptr)), 1, m)))
+        usually_stored = np.median(np.diff(d.indptr))
+        return nearest_in_sparse_rows(d, int(np.clip(usually_stored, 1, m)))
 
 
 class Network(SparseRelation):
@@ -99,7 +103,7 @@ class Network(SparseRelation):
         A = sparse.csr_array(check_matrix(adjacency(X), "affinities", square=False))
         return A / self.unit
 
-    def fit(self, X: Any) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    def fit(self, X: Any) -> Training:
         A = sparse.csr_array(check_affinity(adjacency(X)))
         if not A.count_nonzero():
             raise ValueError("The graph has no edges. Pass one in which some nodes are joined.")

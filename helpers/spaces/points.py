@@ -14,7 +14,7 @@ from ..clustering.count import clearest_gap
 from ..distances.columns import ColumnScaling
 from ..distances.neighbors import Neighbors, nearest_points, without_self
 from ..machine import binary_unit
-from .base import Space, distinct_rows, spread_sample
+from .base import BATCH_ENTRIES, Space, Training, distinct_rows, spread_sample
 
 
 class Points(Space):
@@ -25,20 +25,17 @@ class Points(Space):
     def read(self, X: Any) -> Matrix:
         return check_points(X)
 
-    def fit(self, X: Any) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    def fit(self, X: Any) -> Training:
         cases = self.read(X)
-        columns = cases.T if cases.shape[1] > 8 else cases.T.copy()  # short rows reduce slowly
-        low, span = columns.min(axis=1), columns.max(axis=1) / 2 - columns.min(axis=1) / 2
-        mix = np.random.default_rng(0).uniform(1, 2, len(low)) / np.where(span > 0, span, np.inf)
-        parts = np.array_split(cases, cases.size // 2**20 + 1)
-        keys = np.concatenate([np.einsum("ij,j->i", part - low, mix) for part in parts])
-        rows, place = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).any(axis=1))
-        self._learn(cases[rows[spread_sample(len(rows), 1000)]])
+        keys = _sorting_keys(cases)
+        distinct, place = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).any(axis=1))
+        sample = distinct[spread_sample(len(distinct), self.settings.scaling_cases)]
+        self.scaling = self._learn_scaling(cases[sample])
         self.unit = self.scaling.unit
-        return cases, rows, place
+        return Training(self, cases, distinct, place)
 
-    def _learn(self, sample: np.ndarray) -> None:
-        self.scaling = ColumnScaling(sample)
+    def _learn_scaling(self, sample: np.ndarray) -> ColumnScaling:
+        return ColumnScaling(sample)
 
     def _coordinates(self, cases: Matrix) -> Matrix:
         return self.scaling(cases)
@@ -48,7 +45,7 @@ class Points(Space):
 
     def _as_landmarks(self, cases: Matrix, rows: np.ndarray) -> Matrix:
         landmarks = cases[rows]
-        for part in np.array_split(landmarks, landmarks.size // 2**20 + 1):
+        for part in _parts(landmarks):
             part[:] = self._coordinates(part)
         return landmarks
 
@@ -62,22 +59,23 @@ class Points(Space):
         return without_self(nearest_points(self.landmarks, self.landmarks, m + 1))
 
     def batch_size(self, m: int) -> int:
-        return 2**22 // max(m, self.landmarks.shape[1]) + 1
+        return BATCH_ENTRIES // max(m, self.landmarks.shape[1]) + 1
 
 
 class ScaledPoints(Points):
     """Columns with their rounding undone, and put on one scale if they need it."""
 
-    def _learn(self, sample: np.ndarray) -> None:
+    def _learn_scaling(self, sample: np.ndarray) -> ColumnScaling:
         settings = self.settings
-        self.scaling = given = ColumnScaling(sample).blurred(sample, settings)
+        scaling = given = ColumnScaling(sample).blurred(sample, settings)
         if not given.share_a_unit(settings):
             # One dominant column makes a line, whose gap ratio is 4 whether it has groups or not.
             scaled = given.standardized(sample)
             as_given, as_scaled = (clearest_gap(one(sample), settings) for one in (given, scaled))
             if as_given < settings.given_handicap * as_scaled:
-                self.scaling = scaled
-        self.preparation = str(self.scaling)
+                scaling = scaled
+        self.preparation = str(scaling)
+        return scaling
 
 
 class SparsePoints(Points):
@@ -86,11 +84,12 @@ class SparsePoints(Points):
     def read(self, X: Any) -> Matrix:
         return sparse.csr_array(check_points(X, accept_sparse=True))
 
-    def fit(self, X: Any) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    def fit(self, X: Any) -> Training:
         cases = self.read(X)
         self.unit = binary_unit(abs(cases).max())
         keys = cases @ np.random.default_rng(0).random(cases.shape[1])
-        return cases, *distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).sum(axis=1) > 0)
+        distinct, place = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).sum(axis=1) > 0)
+        return Training(self, cases, distinct, place)
 
     def _coordinates(self, cases: Matrix) -> Matrix:
         return cases / self.unit
@@ -121,6 +120,21 @@ class SparseDirections(SparsePoints):
 
     def read(self, X: Any) -> Matrix:
         return super().read(_directions(X))
+
+
+def _parts(X: np.ndarray) -> list[np.ndarray]:
+    """Return views of a few rows each, so that no working array is as large as the table."""
+    return np.array_split(X, X.size // 2**20 + 1)
+
+
+def _sorting_keys(X: np.ndarray) -> np.ndarray:
+    """Return each row's position along a fixed slant direction, whatever the columns' units."""
+    columns = X.T if X.shape[1] > 8 else X.T.copy()  # NumPy is slow to reduce over short rows
+    low, high = columns.min(axis=1), columns.max(axis=1)
+    span = np.where(high / 2 > low / 2, high / 2 - low / 2, np.inf)  # halves cannot overflow
+    direction = np.random.default_rng(0).uniform(1, 2, len(low)) / span
+    # Unlike a matrix product, einsum gives equal rows exactly equal sums.
+    return np.concatenate([np.einsum("ij,j->i", part - low, direction) for part in _parts(X)])
 
 
 def _directions(X: Any) -> Matrix:

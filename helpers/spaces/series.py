@@ -9,7 +9,7 @@ from ..checks import check_series
 from ..distances.dtw import pairwise_dtw
 from ..distances.neighbors import Neighbors, nearest_in_rows, nearest_points, without_self
 from ..distances.series import SeriesMetric
-from .base import Space, distinct_rows, spread_sample
+from .base import Space, Training, distinct_rows, spread_sample
 
 
 class PlainSeries(Space):
@@ -31,22 +31,25 @@ class PlainSeries(Space):
     def read(self, X: Any) -> np.ndarray:
         return np.fromiter((x.copy() for x in self._check(X)), dtype=object)
 
-    def fit(self, X: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        cases = self.read(X)
+    def fit(self, X: Any) -> Training:
+        return self._find_distinct(self.read(X))
+
+    def _find_distinct(self, cases: np.ndarray) -> Training:
         mix = np.random.default_rng(0).random(max(x.size for x in cases))
         keys = np.array([np.einsum("i,i", x.ravel(), mix[: x.size]) for x in cases])
 
         def differ(a: np.ndarray, b: np.ndarray) -> list[bool]:
             return [not np.array_equal(x, y) for x, y in zip(cases[a], cases[b], strict=True)]
 
-        return cases, *distinct_rows(keys, differ)
+        return Training(self, cases, *distinct_rows(keys, differ))
 
     def most_landmarks(self, n: int) -> int:
         return self.settings.series_landmarks
 
     def map_width(self, n: int) -> int:
         """Overlapping windows are near copies, and a map must look past them."""
-        return int(np.clip(n // 12, self.settings.widths[0], self.settings.widths[-1]))
+        widths = self.settings.widths
+        return int(np.clip(self.settings.series_map_share * n, min(widths), max(widths)))
 
     def measure(self, cases: np.ndarray) -> np.ndarray:
         return pairwise_dtw(list(cases), list(self.landmarks), n_jobs=self.n_jobs)
@@ -61,15 +64,15 @@ class PlainSeries(Space):
 class PreparedSeries(PlainSeries):
     """Series under :class:`SeriesMetric`."""
 
-    metric: SeriesMetric
-
     def read(self, X: Any) -> np.ndarray:
+        return self.metric.prepare(self._check(X))
+
+    def fit(self, X: Any) -> Training:
         series = self._check(X)
-        if not hasattr(self, "metric"):
-            _refuse_swapped_axes(series)
-            self.metric = SeriesMetric(series, self.n_jobs, self.settings)
-            self.preparation = f"Series brought to {self.metric.length} samples; channels scaled."
-        return self.metric.prepare(series)
+        _refuse_swapped_axes(series)
+        self.metric = SeriesMetric(series, self.n_jobs, self.settings)
+        self.preparation = f"Series brought to {self.metric.length} samples; channels scaled."
+        return self._find_distinct(self.metric.prepare(series))
 
     def measure(self, cases: np.ndarray) -> np.ndarray:
         return self.metric.distances(cases, self.landmarks)

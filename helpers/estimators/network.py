@@ -1,0 +1,80 @@
+"""A network brings its own graph, and all of its nodes are landmarks."""
+
+import numpy as np
+from scipy import sparse
+
+from ..checks import Matrix
+from ..clustering.count import count_evidence, most_clusters
+from ..graphs.eigen import Walk
+from ..graphs.kernels import edges
+from ..graphs.networks import network_walk
+from ..spaces.base import Training
+from ..spaces.given import Network
+from .landmarks import Landmarks, Links
+
+
+class Nodes(Landmarks):
+    """The nodes of a network."""
+
+    space: Network
+    #: What the walk adds to each degree.
+    tau = 0.0
+
+    def place(self, cases: Matrix) -> Links:
+        return self.link(cases[:, self.rows], self.space.recognize(cases))
+
+    def link(self, A: Matrix, same: np.ndarray) -> Links:
+        """Link each row of ``A`` as a step of the walk would, or else to the node that it is.
+
+        ``same`` has the number of that node, or −1.
+        """
+        exact, degrees = same >= 0, A.sum(axis=1)
+        step = sparse.diags_array(~exact / (degrees + self.tau + 1e-300)) @ A
+        own = edges(1.0 * exact[:, None], np.maximum(same, 0)[:, None], len(self.rows))
+        return Links(sparse.csr_array(step + own), exact, 1.0 * (exact | (degrees > 0)))
+
+
+class GivenGraph:
+    """It has the methods of ``LocalGraphs``, and one graph in place of their many widths."""
+
+    def __init__(self, A: Matrix, nodes: Nodes) -> None:
+        self.A, self.nodes, self.n, self.settings = A, nodes, A.shape[0], nodes.space.settings
+
+    def voters(self, k: int, graph: str) -> dict[int, Walk]:
+        """Return the one walk, under the width 0. Only its ``k`` slowest modes are not noise."""
+        k = max(k, 2)
+        walk = self._walk(k + 1, n_groups=k, tol=1e-2)  # more digits of noise would tell nothing
+        return {0: walk._replace(psi=walk.psi[:, :k])}
+
+    def weigh_counts(self, graph: str) -> dict[int, float]:
+        """Score the counts up to that of modes slower than chance (Saade and colleagues, 2014)."""
+        walk = self._walk(most_clusters(self.n, self.settings) + 1)
+        by_chance = (1 + walk.K.nnz / self.n) ** -0.5
+        return count_evidence([walk], int(np.sum(walk.values > by_chance)), self.settings)
+
+    def smooth_graph(self, widths: dict[int, float]) -> Matrix:
+        return self.A
+
+    def smooth_walk(self, K: Matrix, n_modes: int, alpha: float = 0) -> Walk:
+        if alpha:
+            raise ValueError(
+                'metric="affinity" needs alpha=0. Or use markov_eigenpairs(K, n, alpha).'
+            )
+        return self._walk(n_modes)
+
+    def _walk(self, n_modes: int, n_groups: int = 2, tol: float = 1e-3) -> Walk:
+        """Solve the walk, and tell the nodes what it did to the graph."""
+        walk = network_walk(self.A, n_modes, n_groups, tol, self.settings)
+        told = "Mean degree added to each degree." if walk.tau else "As given."
+        if aside := np.sum(~walk.psi.any(axis=1)):
+            told += f" {aside} nodes in small components were set aside."
+        self.nodes.tau, self.nodes.space.preparation = walk.tau, told
+        return walk._replace(K=walk.K * self.nodes.space.unit)
+
+
+def take_nodes(data: Training) -> tuple[Nodes, Links, GivenGraph]:
+    """Return a network's landmarks, the link from each node to itself, and its graph."""
+    space, A, rows, place = data
+    n = len(rows)
+    nodes = Nodes(rows, space.keep(A, rows), neighbor_distances=np.empty((n, 0)))
+    return nodes, nodes.link(sparse.csr_array((n, n)), place), GivenGraph(A[rows][:, rows], nodes)
