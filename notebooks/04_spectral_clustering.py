@@ -29,7 +29,7 @@ from helpers.course import check, slider
 
 plots.use_style()
 
-# %% alt="Three stages: a graph of two rings; the points placed by their entry in the Fiedler vector, where each ring collapses to one narrow clump; and the rings correctly coloured." tags=["hide-input", "slide"] slide="Graph, eigenvectors, k-means" caption="Along the Fiedler vector each ring collapses into a clump. **Spectral clustering** runs k-means on the lowest $k$ eigenvectors of a Laplacian."
+# %% alt="Three stages: a graph of two rings; a histogram of the Fiedler vector's entries, in which each ring collapses to one narrow bar; and the rings correctly coloured." tags=["hide-input", "slide"] slide="Graph, eigenvectors, k-means" caption="Along the Fiedler vector each ring collapses into a clump. **Spectral clustering** runs k-means on the lowest $k$ eigenvectors of a Laplacian."
 rings, ring_of = make_circles(240, factor=0.45, noise=0.04, random_state=0)
 K_rings = gaussian_kernel(cdist(rings, rings), 0.12)
 V = laplacian_eigenpairs(K_rings, 2)[1]
@@ -62,10 +62,11 @@ plt.show()
 #
 # Why should groups be blobs there? Suppose that the graph has exactly $k$ components. By
 # [Chapter 2](02_graph_laplacian.ipynb), all $k$ eigenvectors are then constant on each component. So
-# all the cases of a component have the *same row*, and the embedding consists of just $k$ distinct
-# points, whatever shape the groups had. A few weak edges between the components blur these points
-# only a little, as long as $\mu_k$ stays well above $\mu_{k-1}$, that is, as long as the eigengap is
-# large. (That last step is the Davis–Kahan theorem of [Chapter 14](14_why_it_works.ipynb).)
+# all the cases of a component have the *same row*. No two components share a row, since $k$
+# perpendicular columns need $k$ different rows. The embedding thus consists of just $k$ points, whatever
+# shape the groups had. Edges between the components blur these points only a little, as long as they
+# are weak compared with the eigengap $\mu_k - \mu_{k-1}$. (That last step is the Davis–Kahan theorem of
+# [Chapter 14](14_why_it_works.ipynb).)
 #
 # The whole method takes three lines. Recall that $D$ holds the degrees $q_i$, the row sums of the kernel
 # matrix $K$, and that `eigh` sorts the eigenvalues upwards.
@@ -103,8 +104,8 @@ print(f"the helper:                  {ari(ring_of, labels)}")
 #
 # ## Normalising the Laplacian measures a cluster by its edges
 #
-# The ratio cut measured a set $A$ by its number of nodes. We could instead measure it by the total
-# weight of its edges, its **volume** $\operatorname{vol}(A) = \sum_{i \in A} q_i$. This gives the
+# The ratio cut measured a set $A$ by its number of nodes. We could instead measure it by the sum of
+# its degrees, its **volume** $\operatorname{vol}(A) = \sum_{i \in A} q_i$. This gives the
 # **normalised cut**:
 #
 # $$
@@ -199,9 +200,12 @@ spectra = {kind: laplacian_eigenpairs(K, 5, kind)[0][1:] for kind in kinds}
 pd.DataFrame(spectra, index=["μ1", "μ2", "μ3", "μ4"]).map("{:.1e}".format)
 
 # %% [markdown]
+# The last two columns agree, as the theorem says. The first matches them only at $\mu_2$, which belongs
+# to Chapter 2's straggler: its degree is almost exactly 1, so dividing by it changes nothing.
+#
 # Each Laplacian gives one version of spectral clustering.
 #
-# | `kind` | Relaxes | k-means runs on | Known from |
+# | `kind` | Relaxes | k-means runs on | Goes back to |
 # |---|---|---|---|
 # | `"unnormalized"` | ratio cut | eigenvectors of $L$ | Hagen and Kahng |
 # | `"randomwalk"` | normalised cut | eigenvectors of $L_\text{rw}$ | Shi and Malik |
@@ -233,12 +237,13 @@ results = {
     **{kind: spectral_clustering(K, 4, kind) for kind in kinds},
 }
 
-# %% alt="The true groups of the toy set and six clusterings. Both k-means share out the ring. Our three spectral clusterings merge the two upper clouds. scikit-learn's spectral clustering keeps all three clouds apart." tags=["hide-input"]
+# %% alt="The true groups of the toy set and six clusterings. Both k-means share out the ring. Our three spectral clusterings merge the two upper clouds, and two of them make a cluster of one straggler. scikit-learn's spectral clustering keeps all three clouds apart." tags=["hide-input"]
 fig, panels = plt.subplots(2, 4, figsize=(9.5, 6.4), sharex=True, sharey=True)
 plots.plot_points(X, y, size=5, legend=False, ax=panels[0, 0], title="True groups\n")
 for ax, (name, labels) in zip([*panels[0, 1:], *panels[1, 1:]], results.items(), strict=True):
     title = f"{name}\nARI {ari(y, labels)}"
-    plots.plot_points(X, labels, truth=y, size=5, legend=False, ax=ax, title=title)
+    size = np.where(np.bincount(labels)[labels] == 1, 60, 5)
+    plots.plot_points(X, labels, truth=y, size=size, legend=False, ax=ax, title=title)
 for ax in panels.flat:
     ax.label_outer()
 for ax in panels[0, 0], panels[1, 1]:
@@ -250,19 +255,19 @@ panels[1, 0].legend(keys, [0, 1, 2, 3, "none"], title=title, loc="center")
 panels[1, 0].axis("off")
 plt.show()
 
-# %% tags=["hide-input", "slide"] slide="Six methods on the toy set, at σ = 0.4" caption="All three Laplacians lose to k-means, and two return a cluster of one point. Yet scikit-learn wins with the same matrix."
+# %% tags=["hide-input", "slide"] slide="Six methods on the toy set, at σ = 0.4" caption="Our three Laplacians lose to k-means, and two return a cluster of one point. Yet scikit-learn's spectral clustering wins, with the same kernel matrix."
 rows = {name: (ari(y, c), np.bincount(c).min()) for name, c in results.items()}
 pd.DataFrame.from_dict(rows, orient="index", columns=["ARI", "smallest cluster"])
 
 # %% [markdown]
 # Our three spectral methods, in the lower row, merge two clouds that anyone can tell apart, and they
-# score well below k-means. Two of them return a cluster of *one point*. Yet scikit-learn, given the
-# same matrix, wins. That makes two puzzles, and they have one answer.
+# score well below k-means. Two of them return a cluster of *one point*, which is drawn large. Yet
+# scikit-learn, given the same matrix, wins. That makes two puzzles, and they have one answer.
 #
 # ## One stray point takes a whole eigenvector
 #
-# When spectral clustering fails, look at the eigenvectors. The helper scales each to length 1, so
-# its squared entries add up to 1, and we can ask how much of that total sits on a single point.
+# When spectral clustering fails, look at the eigenvectors, here those of $L_\text{rw}$. The helper
+# scales each to length 1, so its squared entries add up to 1, and we can ask how much of that total sits on a single point.
 
 
 # %%
@@ -304,8 +309,8 @@ plt.show()
 #
 # $$
 # \operatorname{Ncut} \approx \begin{cases}
-# w / (1 + w) \approx 0 & \text{with it,} \\
-# w / w = 1 & \text{without.}
+# w / (1 + w) \approx 0 & \text{with the loop,} \\
+# w / w = 1 & \text{without it.}
 # \end{cases}
 # $$
 #
@@ -330,7 +335,7 @@ for name, graph in [("with self-loops", K), ("without", K_no_loops)]:
 # ## Without self-loops, we match scikit-learn
 #
 # This is also the answer to the second puzzle: scikit-learn ignores the diagonal of $K$ when it
-# normalises. If that is the whole difference, we should now get its clusters.
+# normalises. If that is the difference that matters, we should now get its clusters.
 
 # %%
 ours = spectral_clustering(K_no_loops, 4, "randomwalk")
@@ -342,7 +347,7 @@ print(f"largest share on one point:  {concentration(K_no_loops).max():.1%}")
 # We do, and none of the four eigenvectors is localised. To let scikit-learn build the kernel itself, pass it
 # the points and `gamma=1 / (2 * sigma**2)`. Its default, `gamma=1`, takes no account of your data's scale.
 #
-# ## A better graph matters more than the choice of Laplacian
+# ## On a good graph, the choice of Laplacian hardly matters
 #
 # The root of the trouble was a graph that nearly cut a point off. We can also attack that directly,
 # with a wider kernel, or with the two graphs of [Chapter 1](01_points_to_graph.ipynb) that give each
@@ -369,9 +374,10 @@ pd.DataFrame(clusterings).map(lambda labels: ari(y, labels))
 # $L$ never sees self-loops, so dropping them cannot help it, and a slightly wider kernel is not enough
 # for it either. The normalised Laplacians are more forgiving. In the last two rows, where the graph
 # strands no point, all three score much alike and beat the 0.64 of k-means. Those two graphs also spare
-# us the search for a bandwidth in the units of the data.
+# us the search for a bandwidth in the units of the data. Here are the clusters from $L_\text{rw}$ on three
+# of the graphs.
 
-# %% alt="Three clusterings of the toy set. With self-loops two clouds are merged and one straggler is a cluster. Without self-loops, and with local scaling, the three clouds and the lower part of the ring are separate." tags=["hide-input", "slide"] slide="Repair the graph" caption="Drop the self-loops, as scikit-learn does, or scale locally. The circled straggler rejoins its cloud, and the two upper clouds come apart."
+# %% alt="Three clusterings of the toy set. With self-loops two clouds are merged and one straggler is a cluster. Without self-loops, and with local scaling, the three clouds and the lower part of the ring are separate." tags=["hide-input", "slide"] slide="Repair the graph" caption="With $L_\\text{rw}$, drop the self-loops, as scikit-learn does, or scale locally. The circled straggler rejoins its cloud, and the two upper clouds come apart."
 sizes = np.where(np.arange(len(X)) == 360, 60, 6)
 fig, panels = plt.subplots(1, 3, figsize=(9, 4.2), sharey=True)
 for ax, name in zip(panels, ["σ = 0.4", "σ = 0.4, no self-loops", "locally scaled"], strict=True):
@@ -401,10 +407,10 @@ plt.show()
 # Finally, see the graph, the spectrum and the clusters change together. The slider uses
 # $L_\text{rw}$ and keeps the self-loops. The circled point 360 has a colour of its own for as long as
 # it is a cluster by itself. At which $\sigma$ does it rejoin its cloud, and what happens to $\mu_2$ on
-# the way there? What do the clusters resemble at the far right?
+# the way there? What do the clusters resemble at the largest $\sigma$?
 
 
-# %% tags=["hide-input", "slide"] slide="σ against graph, spectrum and clusters" caption="The shaded eigenvalues are used. At which σ does the circled point rejoin its cloud? What do the clusters resemble at the far right?" answer="Between σ = 0.5 and 0.6, when its eigenvalue rises out of the lowest four.\n\nWith a wide kernel the graph no longer follows the ring, and the clusters are much those of k-means."
+# %% tags=["hide-input", "slide"] slide="σ against graph, spectrum and clusters" caption="The shaded eigenvalues are used. At which σ does the circled point rejoin its cloud? What do the clusters resemble at the largest σ?" answer="Between σ = 0.5 and 0.6, when its eigenvalue rises out of the lowest four.\n\nWith a wide kernel the graph no longer follows the ring, and the clusters are much those of k-means."
 def draw_sigma(sigma):
     K = gaussian_kernel(distances, sigma)
     mu, V = laplacian_eigenpairs(K, 8, "randomwalk")
@@ -445,8 +451,10 @@ slider(
 # data you will not. And the **eigengap heuristic**, the popular rule to choose $k$ so that a large
 # eigengap follows the first $k$ eigenvalues, counts the pieces of the *graph*. Here it would give
 # different answers for different $\sigma$, and it does not point clearly to four.
-# [Chapter 9](09_judging_a_clustering.ipynb) shows how to judge a clustering without labels, and
-# [Chapter 15](15_networks_and_images.ipynb) meets localised eigenvectors again, in networks.
+# [Chapter 9](09_judging_a_clustering.ipynb) shows how far a clustering can be judged without labels.
+# [Chapter 10](10_beyond_the_baseline.ipynb) builds a method that asks for no $\sigma$, and that goes by
+# ratios of eigenvalues instead of their differences. [Chapter 15](15_networks_and_images.ipynb) meets
+# localised eigenvectors again, in networks.
 #
 # ## Takeaways
 #
@@ -454,8 +462,9 @@ slider(
 #   coordinates, weakly joined groups of any shape become blobs.
 # - $L$ relaxes the ratio cut. $L_\text{rw} = I - P$ and $L_\text{sym}$ relax the normalised cut, and
 #   share their eigenvalues; always solve the symmetric one.
-# - The graph matters most. A tiny cluster or a localised eigenvector means that it has cut something
-#   off: drop the self-loops, widen the kernel, or scale it locally.
+# - The graph matters most. A tiny cluster or a localised eigenvector means that it has nearly cut
+#   something off. Widen the kernel, or build the graph from neighbours. For a lone point and a normalised
+#   Laplacian, dropping the self-loops is enough.
 #
 # ## Exercises
 
@@ -512,9 +521,10 @@ check("4.2", symmetric_embedding)
 # where `in_A` is a Boolean array that marks one side of the split.
 #
 # Then investigate. Add two points to the toy set, with `np.vstack`: one at $(14, -5)$, and one a fifth
-# of a unit below it. Find the normalised cut of that pair, and the ARI on the original points, for the
-# graph with $\sigma = 0.4$ and no self-loops, and for `local_kernel` with 7 neighbours. Predict the
-# outcome first, and compare with the scores that these two graphs had without the pair.
+# of a unit below it. Find the normalised cut of that pair, and the ARI on the original points, for three
+# of the chapter's graphs: $\sigma = 0.4$ without self-loops, `local_kernel` with 7 neighbours, and
+# `neighbor_graph` with 10. Predict the outcome first, and compare with their scores without the pair.
+# What changes if the pair moves out to $(30, -5)$?
 
 
 # %% tags=["solution"]
@@ -529,25 +539,32 @@ def normalised_cut(K, in_A):
 check("4.3", normalised_cut)
 
 # %% tags=["solution"]
-more = np.vstack([X, [[14, -5], [14, -5.2]]])
-d, pair = cdist(more, more), np.arange(len(more)) >= len(X)
-fixed = gaussian_kernel(d, 0.4) - np.eye(len(more))
-local = local_kernel(d, 7)
-for name, graph in [("no self-loops", fixed), ("locally scaled", local)]:
-    score = ari(y, spectral_clustering(graph, 4)[~pair])
-    print(f"{name}: Ncut of the pair {normalised_cut(graph, pair):.3f}, ARI {score}")
+for far in [14, 30]:
+    more = np.vstack([X, [[far, -5], [far, -5.2]]])
+    d, pair = cdist(more, more), np.arange(len(more)) >= len(X)
+    for name, graph in [
+        ("no self-loops", gaussian_kernel(d, 0.4) - np.eye(len(more))),
+        ("locally scaled", local_kernel(d, 7)),
+        ("neighbours", neighbor_graph(d, 10).toarray()),
+    ]:
+        score = ari(y, spectral_clustering(graph, 4)[~pair])
+        print(f"at {far}, {name:14}  Ncut {normalised_cut(graph, pair):.3f}  ARI {score}")
 
 # %% [markdown] tags=["solution"]
 # The edge between the two strays does the work of a self-loop. It gives the pair a volume, so cutting
-# it off is free again, and the score collapses. With local scaling, each stray must reach as far as its
-# seventh neighbour, which ties the pair to the rest. That repair holds until the strays outnumber the
-# neighbours, and by then they may deserve a cluster.
+# it off is free again, and the score collapses.
+#
+# Local scaling ties in the nearer pair, but not the farther. A stray's own bandwidth $\sigma_i$ grows
+# with its distance $d$, but the bandwidth $\sigma_j$ at the other end of the edge does not. So the edge
+# weighs about $\exp(-d/\sigma_j)$, which still fades. The nearest-neighbour graph holds at any distance,
+# since its weights ignore how long an edge is. It lets go when the strays outnumber the neighbours, and by
+# then they may deserve a cluster.
 
 # %% [markdown]
 # ## Quiz
 
 # %% [markdown] tags=["quiz"]
-# **1.** Why do we take the *smallest* eigenvalues of a Laplacian, but the *largest* of $P$?
+# **1.** Why do we take the *smallest* eigenvalues of $L_\text{rw}$, but the *largest* of $P$?
 
 # %% [markdown] tags=["solution"]
 # They are the same choice. A small $\mu$ means low energy, so the eigenvector is nearly constant within
@@ -559,8 +576,9 @@ for name, graph in [("no self-loops", fixed), ("locally scaled", local)]:
 
 # %% [markdown] tags=["solution"]
 # Leaving it out changes nothing, since a constant coordinate adds nothing to any distance. Adding $v_k$
-# can change a lot: it often varies *within* a group, and invites k-means to split that group. For $k$
-# clusters we use $k - 1$ informative eigenvectors.
+# can change a lot: it often varies *within* a group, and invites k-means to split that group. So this
+# chapter uses $k - 1$ informative eigenvectors for $k$ clusters. [Chapter 10](10_beyond_the_baseline.ipynb)
+# keeps more, and gives the later ones less weight.
 
 # %% [markdown] tags=["quiz", "slide"] slide="Question: clusters of 997, 2 and 1"
 # **3.** Spectral clustering returns clusters of 997, 2 and 1 points. Should you try more k-means
@@ -569,7 +587,7 @@ for name, graph in [("no self-loops", fixed), ("locally scaled", local)]:
 # %% [markdown] tags=["solution"]
 # A different graph. The eigenvectors have most likely been spent on stray points, and k-means can only
 # work with the coordinates that it is given. Check for localised eigenvectors, then widen the kernel or
-# scale it locally.
+# build the graph from neighbours.
 
 # %% [markdown]
 # ## Sources
