@@ -39,7 +39,7 @@ plt.show()
 # - read that graph from its matrix and its degrees;
 # - predict what a bandwidth that is too small, or too large, does to it.
 #
-# ## All that we know about the cases is their distances
+# ## A graph needs only the distances between cases
 #
 # To **cluster** data is to sort it into groups without being told what the groups are. We call the
 # things to be sorted **cases**, and write them $x_1, \dots, x_n$. For now a case is a point in the
@@ -74,7 +74,7 @@ print(f"distance from the origin: least {radii.min():.2f}, greatest {radii.max()
 # Notice three things for later: group 0 stands clear of the rest, the ring runs through group 2
 # and the tip of group 1, and a few stragglers lie far from their cloud.
 #
-# All that our methods will know about the cases is the **distance** $d_{ij} = d(x_i, x_j)$ between
+# All that a graph will know about the cases is the **distance** $d_{ij} = d(x_i, x_j)$ between
 # each pair. For points we take the ordinary Euclidean distance, $d_{ij} = \lVert x_i - x_j \rVert$.
 
 # %% tags=["given"]
@@ -92,14 +92,15 @@ for rank in [1, 5, 20, 100]:
     print(f"neighbour {rank:3}: on the ring for {on_ring.mean():.0%} of ring points")
 
 # %% [markdown]
-# A short distance is good evidence that two points belong together. A long one is hardly evidence
-# of anything. So we should trust the short distances, and let the long ones fade away.
+# A short distance is good evidence that two points belong together. A long one does not show that they
+# belong apart, since two points of the ring can be a whole diameter from each other. So we should trust
+# the short distances, and let the long ones fade away.
 #
 # ## A kernel turns distances into weights
 #
 # We want a number that is 1 for points that coincide and falls smoothly to 0 as they move apart.
 # Such a number is called an **affinity**, and the function that gives it a **kernel**. Ours is
-# half of a bell curve.
+# half of a bell curve, drawn here for three widths $\sigma$.
 
 # %% alt="Three curves of affinity against distance. Each starts at 1 and falls to nearly 0 at three times its bandwidth." tags=["hide-input"]
 d = np.linspace(0, 4, 200)
@@ -139,7 +140,7 @@ pd.DataFrame(np.exp(-(apart**2) / (2 * 1**2)), index=row, columns=row).round(2) 
 # looks harmless, and [Chapter 4](04_spectral_clustering.ipynb) will show that it is not.
 #
 # Now the toy set, with $\sigma = 0.4$: first by hand, then with a function from `helpers`, the
-# small package that comes with the book. We shall meet each helper in this way.
+# small package that comes with the book. We shall meet most helpers in this way.
 
 # %% tags=["given"]
 sigma = 0.4
@@ -155,8 +156,8 @@ print(f"the same matrix: {np.allclose(K, by_hand)}; mean affinity {K.mean():.4f}
 #
 # | Where | Formula | Conversion |
 # |---|---|---|
-# | Chapters 1 to 5 | $\exp(-d^2/2\sigma^2)$ | |
-# | Our chapters on diffusion maps | $\exp(-d^2/\varepsilon)$ | $\varepsilon = 2\sigma^2$ |
+# | Chapters 1 to 5 | $\exp(-d^2/2\sigma^2)$ | none |
+# | Diffusion maps, in Chapter 6 | $\exp(-d^2/\varepsilon)$ | $\varepsilon = 2\sigma^2$ |
 # | scikit-learn | $\exp(-\gamma d^2)$ | $\gamma = 1/(2\sigma^2)$ |
 # | pyDiffMap | $\exp(-d^2/4\varepsilon)$ | its $\varepsilon = \sigma^2/2$ |
 
@@ -216,9 +217,9 @@ print(f"point {lonely}, at ({X[lonely, 0]:.1f}, {X[lonely, 1]:.1f}), has the low
 print(f"its edges to other points weigh {q[lonely] - 1:.1e} in all")
 
 # %% [markdown]
-# The degree is a soft count of the points within reach, so it follows their density. It cannot fall
-# below 1, the weight of the self-loop, and one straggler has next to nothing else. Remember point
-# 360: it will cause a great deal of trouble.
+# The degree is a soft count of the points within reach, so it follows their density, and peaks in the
+# middle of the tightest cloud. It cannot fall below 1, the weight of the self-loop, and one straggler
+# has next to nothing else. Remember point 360: it will cause a great deal of trouble.
 #
 # ## The bandwidth decides what hangs together
 #
@@ -236,14 +237,15 @@ def count_pieces(K):
 
 
 # %% [markdown]
-# Go back to the two rings and move the slider. Over what range of $\sigma$ are there exactly two
-# pieces? Can you predict where they will fuse, from the $3\sigma$ rule and the distance between them?
+# Go back to the two rings, whose distances are in `ring_distances` and whose groups are in `ring_of`.
+# Move the slider below. Over what range of $\sigma$ are there exactly two pieces? Can you predict where
+# they will fuse, from the $3\sigma$ rule and the distance between them?
 
 # %%
 print(f"the rings come within {ring_distances[ring_of == 0][:, ring_of == 1].min():.1f}")
 
 
-# %% tags=["hide-input", "slide"] slide="The bandwidth decides what hangs together" caption="A piece that no edge leaves is a **connected component**. Too small a σ shatters the rings, and too large a σ fuses them."
+# %% tags=["hide-input", "slide"] slide="The bandwidth decides what hangs together" caption="Ignore edges lighter than a hundredth. A piece that no edge leaves is a **connected component**. Too small a σ shatters the rings, and too large a σ fuses them."
 def draw_rings(sigma):
     K = gaussian_kernel(ring_distances, sigma)
     order = np.lexsort([np.arctan2(rings[:, 1], rings[:, 0]), ring_of])
@@ -265,8 +267,8 @@ slider(
 
 # %% [markdown]
 # In the matrix, each ring is a band along the diagonal, because a point is joined only to those at
-# nearly the same angle. The specks at the corners of its block are where the ring closes. There are
-# two pieces from $\sigma = 0.07$ to $0.12$. Just beyond that, $3\sigma$ reaches across: the rings
+# nearly the same angle. The specks at the corners of its block are where the ring closes. The slider
+# shows two pieces from $\sigma = 0.07$ to $0.12$. At its next value, $3\sigma$ reaches across: the rings
 # fuse, and bands appear off the diagonal.
 #
 # There are two ways to fail. As $\sigma \to 0$, $K$ tends to the identity matrix (if no two points
@@ -309,7 +311,8 @@ pd.Series(seventh).groupby(y).agg(["median", "max"]).rename_axis("group").round(
 # point have its own scale.
 #
 # - The **nearest-neighbour graph** joins each point to its $m$ nearest neighbours, however far
-#   they are. You may be my neighbour without my being yours, so we make the matrix symmetric: an
+#   they are. (Others call it the kNN graph; we keep $k$ for the number of clusters.)
+#   You may be my neighbour without my being yours, so we make the matrix symmetric: an
 #   edge weighs 1 if both ends chose it, and ½ if only one did. Most entries are exactly zero, so the
 #   matrix is **sparse**, and cheap to store.
 # - The **locally scaled kernel** gives point $i$ the bandwidth $\sigma_i$, its distance to its
@@ -342,10 +345,11 @@ plt.show()
 # Point 360 is circled. The fixed bandwidth strands it, while the other two graphs reach out and tie
 # it in. That has a price: they also build bridges across empty space, and group 0 is no longer
 # quite alone. Building the graph is a decision about what "alike" means, and everything that follows
-# inherits it. Some data, such as a network of friends, is a graph from the start: that is the subject
-# of [Chapter 15](15_networks_and_images.ipynb).
+# inherits it. The finished method of [Chapter 10](10_beyond_the_baseline.ipynb) uses both ideas: it joins
+# nearest neighbours, and weights their edges by a local bandwidth. Some data, such as a network of
+# friends, is a graph from the start: that is the subject of [Chapter 15](15_networks_and_images.ipynb).
 #
-# ## A Gaussian kernel matrix has no negative eigenvalues (optional)
+# ## Euclidean distances give no negative eigenvalues (optional)
 #
 # **Theorem.** If the $d_{ij}$ are *Euclidean* distances between points, then for every $\sigma$ the
 # Gaussian kernel matrix is **positive semi-definite**: none of its eigenvalues is negative.
@@ -365,7 +369,8 @@ for name, matrix in [("toy set", K), ("circular road", gaussian_kernel(road, 1))
 # %% [markdown]
 # The second matrix is still a perfectly good graph, since its *entries* are positive. We shall meet
 # negative eigenvalues again in [Chapter 8](08_human_activity.ipynb), with a distance between
-# recordings that is not Euclidean.
+# recordings that is not Euclidean. Our graphs without self-loops have some too, because the
+# eigenvalues of a matrix add up to the sum of its diagonal, which there is zero.
 #
 # ## Takeaways
 #
@@ -373,8 +378,8 @@ for name, matrix in [("toy set", K), ("circular road", gaussian_kernel(road, 1))
 #   graph, in which a group is a set of nodes that hangs together, whatever its shape.
 # - The Gaussian kernel reaches about $3\sigma$. Too small a bandwidth shatters the graph, and too
 #   large a one blurs it.
-# - The degree $q_i$ measures the density near a point. Where the density varies, a graph built from
-#   neighbours keeps sparse regions attached.
+# - With one bandwidth, the degree $q_i$ measures the density near a point. Where the density varies, a
+#   graph built from neighbours keeps thinly populated regions attached.
 #
 # ## Exercises
 

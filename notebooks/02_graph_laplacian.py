@@ -72,7 +72,7 @@ choices = {
     "step at the bridge": np.array([1, 1, 1, -1, -1, -1]),
     "zigzag": np.array([1, -1, 1, 1, -1, 1]),
 }
-layout = np.array([[-2, 1], [-2, -1], [-0.7, 0], [0.7, 0], [2, -1], [2, 1]])
+layout = np.array([[-2, 1], [-2, -1], [-0.7, 0], [0.7, 0], [2, 1], [2, -1]])
 fig, panels = plt.subplots(1, 3, figsize=(9, 2.2))
 for ax, (name, f) in zip(panels, choices.items(), strict=True):
     for i, j in np.argwhere(np.triu(K_six)):
@@ -107,7 +107,7 @@ for name, f in choices.items():
 # One matrix holds all these energies. Put the degrees $q_i = \sum_j K_{ij}$ on the diagonal of the
 # **degree matrix** $D$, and subtract $K$.
 
-# %% [markdown] tags=["slide"] slide="The Laplacian is the energy of springs" caption="This **energy** is low when $f$ jumps only across weak edges. The **spectrum** of $L$ is its eigenvalues $0 = \\mu_0 \\le \\mu_1 \\le \\dots$, the energies of its eigenvectors $v_0, v_1, \\dots$"
+# %% [markdown] tags=["slide"] slide="The Laplacian measures the energy of springs" caption="This **energy** is low when $f$ jumps only across weak edges. The **spectrum** of $L$ is its eigenvalues $0 = \\mu_0 \\le \\mu_1 \\le \\dots$, the energies of its eigenvectors $v_0, v_1, \\dots$"
 # The **graph Laplacian** is $L = D - K$: the diagonal matrix of degrees, minus the weights.
 #
 # **Theorem (energy).** If $K$ is symmetric, then for every vector $f$,
@@ -151,7 +151,7 @@ print(f"spring by spring: {energy(K, f):.2f}")
 # The two sides agree. Here is that Laplacian as an image, with every fifth point on the left so that
 # each entry gets a pixel.
 
-# %% alt="The toy set's Laplacian as an image: a red diagonal of degrees, and blue specks in four blocks along it. A close-up of the first 40 rows shows single entries." tags=["hide-input"]
+# %% alt="The toy set's Laplacian as an image: a red diagonal, and blue specks in four blocks along it. A close-up of the first 40 rows shows single entries." tags=["hide-input"]
 fig, panels = plt.subplots(1, 2, figsize=(9, 3.8))
 parts = {"L, every fifth point": L[::5, ::5], "The top left corner of L": L[:40, :40]}
 for ax, (title, part) in zip(panels, parts.items(), strict=True):
@@ -162,8 +162,8 @@ fig.colorbar(image, label="entry of L", ticks=[-1, -0.1, 0, 0.1, 1, 10], format=
 plt.show()
 
 # %% [markdown]
-# The colour scale is logarithmic in both directions. Each blue speck is a spring, and the red entry
-# on the diagonal balances all the springs in its row.
+# The colour scale is logarithmic on both sides of zero. Each blue speck is a spring, and the red entry
+# on the diagonal balances all the springs in its row of the whole matrix.
 #
 # Three facts follow from the theorem.
 #
@@ -226,9 +226,9 @@ for f in ([1] * 6, [1, 1, 1, 0, 0, 0], [5, 5, 5, -2, -2, -2], [1, 1, 0, 0, 0, 0]
     print(f"L f = 0 for f = {f}: {np.allclose(with_bridge(0) @ f, 0)}")
 
 # %% [markdown]
-# Only the last vector, which splits a triangle, fails. A solver may return *any* two perpendicular
-# vectors of the first three kinds, and another computer may return another two. What you can rely on
-# is that nodes of one component get equal entries.
+# Only the last vector, which splits a triangle, fails. For the eigenvalue zero, a solver may return
+# *any* two perpendicular vectors that are level on each triangle, and another computer may return another
+# two. What you can rely on is that nodes of one component get equal entries.
 #
 # The theorem needs its condition on the weights. A bridge of negative weight pushes its ends apart,
 # and the argument collapses with the very first eigenvalue:
@@ -257,8 +257,9 @@ print(f"lowest eigenvalue with a bridge of -0.2: {lowest:.3f}")
 # both, and so on. For a vector of any length, the quantity that we are minimising is
 # $f^\top L f / f^\top f$, the **Rayleigh quotient**.
 #
-# On a chain of 30 beads, these shapes are familiar. From here on we use `laplacian_eigenpairs`,
-# which takes $K$, solves the same symmetric problem, and fixes the arbitrary sign of each eigenvector.
+# On a chain of 30 beads, these shapes are familiar. An eigenvalue with its eigenvector is an
+# **eigenpair**, and from here on we get them from `laplacian_eigenpairs`. It takes $K$, solves the same
+# symmetric problem, and fixes the arbitrary sign of each eigenvector.
 
 # %%
 chain = np.eye(30, k=1) + np.eye(30, k=-1)
@@ -361,8 +362,8 @@ print(f"energy {f @ L_six @ f:.4f}; ratio cut {ratio_cut(K_six, in_A):.4f}")
 # \mu_1 \le \operatorname{cut}(A, B) \left( \frac{1}{|A|} + \frac{1}{|B|} \right).
 # $$
 #
-# To get a split back from the **Fiedler vector** $v_1$, put its positive entries in $A$ and the rest
-# in $B$.
+# To get a split back from the **Fiedler vector** $v_1$, put the nodes with positive entries in $A$,
+# and the rest in $B$.
 
 # %%
 mu, V = laplacian_eigenpairs(K_six)
@@ -385,11 +386,14 @@ rungs = np.diag(np.arange(10) >= 5)
 ladder = np.block([[rail, rungs], [rungs, rail]])
 mu, V = laplacian_eigenpairs(ladder, 2)
 
-# %% alt="A ladder with rungs only in its right half, coloured by the Fiedler vector. The lower rail has one sign and the upper rail the other, so the signs cut all five rungs." tags=["hide-input"]
+# %% alt="A ladder with rungs only in its right half, coloured by the Fiedler vector and marked with its signs. The lower rail has one sign and the upper rail the other, so the signs cut all five rungs." tags=["hide-input"]
 places = np.column_stack([np.tile(np.arange(10), 2), np.repeat([0, 1.5], 10)])
 fig, ax = plt.subplots(figsize=(7, 1.9))
 plots.plot_graph(places, ladder, ax=ax)
-fig.colorbar(paint(places, V[:, 1], ax, size=150), label="Fiedler vector")
+fig.colorbar(paint(places, V[:, 1], ax, size=220), label="Fiedler vector")
+for place, entry in zip(places, V[:, 1], strict=True):
+    ink = "white" if abs(entry) > 0.25 else "black"
+    ax.text(*place, "+" if entry > 0 else "−", color=ink, ha="center", va="center_baseline")
 ax.axis("off")
 plt.show()
 
@@ -402,8 +406,8 @@ print(f"snip off one loose rail: {ratio_cut(ladder, np.arange(20) < 5):.3f}")
 # The slowest wobble swings the two loose rails against each other. It is almost zero along the
 # rungs, so they cost it little. Rounding to signs turns those tiny differences into a full cut
 # through every rung, which is several times worse than snipping one edge. Exercise 2.3 finds a
-# better way to round, the sweep, and [Chapter 14](14_why_it_works.ipynb) has Cheeger's inequality,
-# which limits how bad a sweep can be.
+# better way to round, the sweep. [Chapter 14](14_why_it_works.ipynb) has Cheeger's inequality,
+# which limits how bad a sweep can be when sets are measured by their degrees.
 #
 # ## Tiny eigenvalues show where the toy graph nearly breaks
 #
@@ -427,10 +431,13 @@ plt.show()
 # %% [markdown]
 # The whole spectrum tells us little; the information is at its very bottom. Exactly one eigenvalue
 # is zero, so the graph is connected. (Chapter 1 counted four pieces because it ignored the light
-# edges; $L$ ignores none.) Two more are tiny, and then comes a jump. The difference between one
-# eigenvalue and the next is called an **eigengap**, and $\mu_3 - \mu_2$ is several hundred times
-# $\mu_2$ itself. An eigengap that dwarfs the eigenvalues below it says that the graph is nearly in
-# that many pieces: here *three*, not four. The eigenvectors show which.
+# edges; $L$ ignores none.) Two more are tiny, and then comes a jump.
+#
+# The difference between one eigenvalue and the next is called an **eigengap**. The eigengap
+# $\mu_3 - \mu_2$ is not the widest, but it is several hundred times $\mu_2$ itself, and such a *ratio* is
+# what a logarithmic axis shows. When the lowest $k$ eigenvalues are dwarfed by the next, the graph is
+# nearly in $k$ pieces. That holds here for up to *three* pieces, but not for four. The eigenvectors show
+# which they are.
 
 # %% alt="The toy set coloured by three eigenvectors. The first singles out the lower cloud, the second is zero except at one straggler, and the third varies slowly around the ring." tags=["hide-input", "slide"] slide="What the toy set's eigenvectors see" caption="The cheapest cuts come first: the lower cloud, then one straggler. Only $v_3$ follows the ring."
 fig, panels = plt.subplots(1, 3, figsize=(9.4, 4.3), sharey=True)

@@ -3,7 +3,7 @@
 #
 # Suppose that you must summarise hundreds of points by just four. **Where would you put them?** The
 # answer is a clustering, since every point can go with the nearest of the four. This is k-means. It
-# takes a dozen lines to write, and it is the last step of nearly every method in this book.
+# takes a dozen lines to write, and it is the last step of nearly every clustering in this book.
 #
 # It can also be confidently wrong, in ways that you can learn to foresee.
 
@@ -39,13 +39,13 @@ rings, ring_of = make_circles(240, factor=0.45, noise=0.04, random_state=0)
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3.7))
 draw_clusters(blobs, *kmeans(blobs, 4)[:2], left, truth=blob_of, title="Four blobs: found")
-draw_clusters(rings, *kmeans(rings, 2)[:2], right, title="Two rings: missed")
+draw_clusters(rings, *kmeans(rings, 2)[:2], right, truth=ring_of, title="Two rings: missed")
 plt.show()
 
 # %% [markdown]
-# Throughout this chapter, a colour is a cluster, a cross is its centre, and a grey line is the border
-# at which the nearest cross changes. The points on the left are our first example: the array `blobs`,
-# with the true group of each point in `blob_of`.
+# In this chapter's pictures of k-means, a colour is a cluster, a cross is its centre, and a grey line is
+# the border at which the nearest cross changes. The points are in the arrays `blobs` and `rings`, and
+# their true groups in `blob_of` and `ring_of`.
 #
 # After this chapter, which takes about 50 minutes, you will be able to
 #
@@ -145,7 +145,7 @@ def random_start(X, k, seed):
 # change colour, or which way will each cross go? The start is a poor one, with two centroids in one
 # blob and none in the top left. How does that blob get one?
 
-# %% tags=["hide-input", "slide"] slide="Assign, update, repeat" caption="Neither step can raise the inertia, so the algorithm stops, though perhaps not at the best answer."
+# %% tags=["hide-input", "slide"] slide="Assign, update, repeat" caption="Each round that moves a centroid lowers the inertia, and there are only finitely many labellings. So the algorithm stops, though perhaps not at the best answer."
 centroids, steps = random_start(blobs, 4, seed=6), []
 while len(steps) < 3 or not np.array_equal(steps[-1][1], steps[-3][1]):
     labels = assign(blobs, centroids)
@@ -180,7 +180,8 @@ slider(
 # %% [markdown]
 # An assignment recolours points and leaves the crosses alone. An update moves the crosses, and the
 # borders with them, which leaves some points on the wrong side for the next assignment to fix. A
-# centroid that serves distant points is dragged towards them. All the while, the inertia falls:
+# centroid that serves distant points is dragged towards them. The inertia, which we kept in
+# `history`, falls until an assignment changes nothing:
 
 # %%
 print(" → ".join(f"{J:.0f}" for J in history))
@@ -287,7 +288,7 @@ print(f"inertia {model.inertia_:.2f}; predict gives the nearest centroid: {same}
 # $k = n$ the inertia is zero. The usual advice is to look for an **elbow**, after which more centroids
 # buy little. As a control, we do the same on points with no groups at all.
 
-# %% alt="Left: inertia against k. For the blobs it drops steeply until k is 4 and then flattens; for uniform noise it falls smoothly. Right: k-means cuts the noise into four tidy clusters." tags=["hide-input"]
+# %% alt="Left: inertia against k. For the blobs it drops steeply until k is 4 and then flattens; for uniform noise it bends more gently at the same place. Right: k-means cuts the noise into four tidy clusters." tags=["hide-input"]
 noise = np.random.default_rng(0).uniform(0, 10, size=(300, 2))
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3.4))
 for name, points, style in [("four blobs", blobs, "o-"), ("uniform noise", noise, "s:")]:
@@ -299,10 +300,10 @@ draw_clusters(noise, *kmeans(noise, 4)[:2], right, title="Uniform noise, k = 4")
 plt.show()
 
 # %% [markdown]
-# The blobs have a clear elbow at four. But the curve for the noise bends there too, merely because a
-# square divides neatly into quarters, and k-means returns those quarters without complaint.
-# **Getting clusters is no evidence that there are
-# groups.** [Chapter 9](09_judging_a_clustering.ipynb) returns to this.
+# The blobs have a clear elbow at four. But the curve for the noise bends there too, if more gently,
+# merely because a square divides neatly into quarters. And k-means returns those quarters without
+# complaint. **Getting clusters is no evidence that there are groups.**
+# [Chapter 9](09_judging_a_clustering.ipynb) returns to this.
 #
 # ## The adjusted Rand index compares clusters with known groups
 #
@@ -312,7 +313,8 @@ plt.show()
 # **Rand index**. Say that the groups are $\{a, b\}$ and $\{c, d\}$, and the clusters are
 # $\{a, b, c\}$ and $\{d\}$. Both put $ab$ together, and both keep $ad$ and $bd$ apart, so they
 # agree on three of the six pairs. But so would *any* split into three and one. We should give no
-# credit for the agreement that chance alone would reach, and this example scores 0.
+# credit for the agreement that chance alone would reach, so we adjust the index in a way that gives
+# this example 0.
 
 # %% [markdown] tags=["slide"] slide="A score for clusters, when the groups are known" caption="A perfect match scores 1, and a guess about 0."
 # Let *agreement* be the share of pairs that groups and clusters treat alike, together in both or
@@ -374,8 +376,8 @@ plt.show()
 # %% [markdown]
 # No straight line can separate the rings. The other two pairs could be split almost perfectly by
 # one, but k-means does not look for empty space. It looks for small squared distances, and gains
-# more by chopping up a long or wide group. Would more restarts help? Compare the inertia that it
-# found with the inertia of the truth.
+# more by chopping up a long or wide group. Would more restarts help? For each of the three
+# `shapes`, compare the inertia that it found with the inertia of the truth.
 
 # %%
 for name, (points, groups) in shapes.items():
@@ -392,9 +394,11 @@ for name, (points, groups) in shapes.items():
 # You can now predict what happens to the toy set of [Chapter 1](01_points_to_graph.ipynb). Where will
 # the four centroids go?
 
-# %% alt="The toy set beside its k-means clusters. Three centroids sit near the three clouds and one on the lower left of the ring. The ring is divided among all four clusters." tags=["hide-input", "slide"] slide="k-means shares out the ring" caption="Three centroids settle near the clouds, and the fourth takes one arc. The score to beat is ARI 0.64."
+# %%
 X, y = make_toy()
 toy = kmeans(X, 4)
+
+# %% alt="The toy set beside its k-means clusters. Three centroids sit near the three clouds and one on the lower left of the ring. The ring is divided among all four clusters." tags=["hide-input", "slide"] slide="k-means shares out the ring" caption="Three centroids settle near the clouds, and the fourth takes one arc. The score to beat is ARI 0.64."
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 4.2), sharex=True, sharey=True)
 plots.plot_points(X, y, legend="group", ax=left, title="True groups")
 draw_clusters(X, toy.labels, toy.centroids, right, truth=y, title="k-means")
@@ -432,9 +436,10 @@ plt.show()
 
 # %% [markdown]
 # Without seeing a single label, k-means has drawn most of the ten digits. To compute the **accuracy**,
-# we pair clusters with digits one to one, in the best way, and count the images that land in their
-# digit's cluster. The table shows the errors. Look at the row for 1: people write it in different
-# ways, far apart as points, and one centroid cannot stand for them all.
+# we pair clusters with digits one to one, in the best way, and take the share of images that land in their
+# digit's cluster. The figure numbers each cluster by its digit, and its table shows the errors. Look at
+# the row for 1: people write it in different ways, far apart as points, and one centroid cannot stand
+# for them all.
 #
 # ## Keep the algorithm, and change the coordinates
 #
@@ -449,8 +454,8 @@ plt.show()
 #   centroid to the mean. It always stops, but perhaps in a local minimum.
 # - A sound implementation spreads its starts, restarts, and refills empty clusters. It still returns
 #   $k$ clusters whether or not the data has any.
-# - Its clusters are convex, and it prefers them round and alike in spread. For other shapes, change
-#   the coordinates; searching harder will not help.
+# - Each cluster lies in a convex cell, and k-means prefers them round and alike in spread. For other
+#   shapes, change the coordinates; searching harder will not help.
 #
 # ## Exercises
 

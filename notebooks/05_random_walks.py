@@ -53,7 +53,7 @@ for ax, t in zip(axs.flat, [3, 100, 3000, 30_000], strict=True):
     dots = draw_walker(ax, matrix_power(P, t)[start], size=18)
     ax.set(title=f"after {t:,} steps", ylabel="second coordinate")
     ax.label_outer()
-fig.colorbar(dots, ax=axs, label="probability", shrink=0.6, extend="min")
+fig.colorbar(dots, ax=axs, label="probability", shrink=0.6, extend="both")
 plt.show()
 
 # %% [markdown]
@@ -66,7 +66,7 @@ plt.show()
 # - write down a Markov chain, simulate it, and predict it with powers of one matrix;
 # - say when a walk forgets its start, and give examples where it never does;
 # - turn a kernel into a walk, and compute its eigenvalues safely;
-# - read clusters, and the time that it takes to leave them, from those eigenvalues.
+# - read from those eigenvalues whether there are clusters, and for how long a walk remembers them.
 #
 # You need the kernel of [Chapter 1](01_points_to_graph.ipynb) and the
 # Laplacians of Chapters [2](02_graph_laplacian.ipynb) and [4](04_spectral_clustering.ipynb).
@@ -243,7 +243,7 @@ pd.DataFrame(shares, states).round(2)
 # They agree up to sampling noise. You may read $p_t$ either way: as one walker's chances, or as the
 # shares of a large crowd. (In NumPy, `P**t` raises each entry to a power. We need `matrix_power`.)
 #
-# ## In the long run, the shares settle
+# ## Where a walk goes in the long run
 #
 # **Predict:** one person is sitting now and another is walking. Which is more likely to be sitting
 # in half an hour?
@@ -283,7 +283,7 @@ spent = np.bincount(long_walk) / len(long_walk)
 pd.DataFrame({"π": pi_day, "πP": pi_day @ P_day, "time spent": spent}, states).round(2)
 
 # %% [markdown]
-# Does every chain behave so well? It takes two conditions.
+# Does every chain behave so well? No, but two conditions together ensure it.
 #
 # - A chain is **irreducible** if every state can be reached from every other, in some number of
 #   steps. For a walk on a graph, this says that the graph is connected.
@@ -310,7 +310,7 @@ K_split[2, 3] = K_split[3, 2] = 0
 K_tree[0, 1] = K_tree[1, 0] = K_tree[4, 5] = K_tree[5, 4] = 0
 graphs = {"intact": K_small, "disconnected": K_split, "periodic": K_tree}
 
-# %% alt="Three graphs, each above the probability of being at node 2 from two starts. On the intact graph the curves meet. On the disconnected graph they settle at one third and zero. On the periodic graph they zigzag for ever." tags=["hide-input", "slide"] slide="Two ways never to forget the start" caption="On the intact graph, walkers from either end agree in the long run. They never do if the graph is in pieces, or if every step changes sides."
+# %% alt="Three graphs, each above the probability of being at node 2 from two starts. On the intact graph the curves meet. On the disconnected graph they settle at one third and zero. On the periodic graph they zigzag for ever." tags=["hide-input", "slide"] slide="Two ways never to forget the start" caption="Walkers from either end come to agree on the intact graph. They never do if it is in pieces, or **bipartite**: on the right, every step leads from {0, 1, 3} to {2, 4, 5}, or back."
 fig, axs = plt.subplots(2, 3, figsize=(9.4, 4.2), sharey="row", height_ratios=[1, 1.7])
 for (top, bottom), (name, weights) in zip(axs.T, graphs.items(), strict=True):
     draw_small_graph(top, weights)
@@ -334,7 +334,7 @@ plt.show()
 # remembers for ever on which side it began. There is just one $\pi$, and $p_t$ swings round it.
 #
 # A Gaussian kernel escapes both faults: all its entries are positive, the diagonal included. But
-# it can come very *close* to being disconnected, and that is exactly what having clusters means.
+# it can come very *close* to being disconnected, and it does when the groups are well separated.
 #
 # ## On a graph, the walker's share follows the degree
 #
@@ -389,7 +389,7 @@ for value in np.sort_complex(np.linalg.eigvals(P_day).round(6))[::-1]:
     print(f"{value.real:.3f} {value.imag + 0:+.3f}i")
 
 # %% [markdown]
-# A walk on a graph is better behaved, because it is a symmetric matrix in disguise. Divide $K$ by
+# A walk on a graph is better behaved, because its $P$ is a symmetric matrix in disguise. Divide $K$ by
 # the square roots of the degrees on both sides, instead of by the degrees on one side:
 #
 # $$
@@ -401,8 +401,8 @@ for value in np.sort_complex(np.linalg.eigvals(P_day).round(6))[::-1]:
 # $\lambda_0 \ge \lambda_1 \ge \dots$. As $L_\text{sym} = I - S$, Chapter 4's theorem applies:
 # $Su = \lambda u$ says that $P (D^{-1/2} u) = \lambda (D^{-1/2} u)$. So $P$ has the same
 # eigenvalues, and dividing $u_\ell$ by the $\sqrt{q_i}$ gives its **right eigenvectors**,
-# the columns with $P\psi = \lambda\psi$. Any
-# multiple will do, and dividing by the $\sqrt{\pi_i}$ instead makes later formulae simpler:
+# the columns with $P\psi = \lambda\psi$. Any multiple will do. As $\pi$ is proportional to the degrees,
+# we may divide by the $\sqrt{\pi_i}$ instead, which makes later formulae simpler:
 #
 # $$
 # \psi_\ell(i) = \frac{u_\ell(i)}{\sqrt{\pi_i}}, \quad
@@ -435,14 +435,14 @@ table.rename_axis("ℓ").round(5)
 # %% [markdown]
 # The first pair is the **trivial** one: the rows of $P$ add up to 1, so $\lambda_0 = 1$ and we can
 # take $\psi_0$ to be all ones. No eigenvalue is larger in size, because each entry of $P\psi$ is an
-# average of entries of $\psi$, and an average cannot exceed the largest of them.
+# average of entries of $\psi$, and an average cannot be larger in size than all of them.
 #
 # **Theorem (Perron–Frobenius, for graphs).** Let $K$ be symmetric and non-negative, with positive
 # degrees. The eigenvalues of $P$ lie in $[-1, 1]$. The eigenvalue 1 occurs once for each connected
 # component. The eigenvalue $-1$ occurs if and only if some component is bipartite.
 #
-# The count of ones is Chapter 2's count of zero eigenvalues; we skip the proof for $-1$. Our two
-# damaged graphs show both cases:
+# The count of ones is Chapter 2's count of zero eigenvalues, since $P\psi = \psi$ says that $L\psi = 0$.
+# We skip the proof for $-1$. Our two damaged graphs show both cases:
 
 # %%
 spectra = {name: markov_eigenpairs(weights)[0] for name, weights in graphs.items()}
@@ -479,7 +479,8 @@ print(f"eigenvalues: {np.sort(np.linalg.eigvals(P_two))[::-1].round(2)}")  # saf
 #
 # A larger graph has one such factor for each eigenvector. A power of $S$ has the same eigenvectors as
 # $S$, so $S^t = \sum_\ell \lambda_\ell^t u_\ell u_\ell^\top$. Undo the disguise with
-# $P^t = D^{-1/2} S^t D^{1/2}$, and put in $u_\ell(i) = \sqrt{\pi_i}\,\psi_\ell(i)$:
+# $P^t = D^{-1/2} S^t D^{1/2}$, which multiplies entry $ij$ by $\sqrt{q_j/q_i} = \sqrt{\pi_j/\pi_i}$. Then
+# put in $u_\ell(i) = \sqrt{\pi_i}\,\psi_\ell(i)$:
 #
 # $$
 # \begin{aligned}
@@ -491,7 +492,7 @@ print(f"eigenvalues: {np.sort(np.linalg.eigvals(P_two))[::-1].round(2)}")  # saf
 # The trivial pair adds just 1 to the sum. That gives the key formula of this chapter and the next,
 # which we check on the two rooms.
 
-# %% [markdown] tags=["slide"] slide="Each eigenvector fades at its own rate" caption="The patterns are the **eigenvectors** $\\psi_\\ell$ of $P$, with eigenvalues $1 = \\lambda_0 \\ge \\lambda_1 \\ge \\dots$ A pattern's **lifetime** is $\\tau_\\ell = -1/\\ln\\lambda_\\ell$ steps, in which it shrinks by a factor of $e$."
+# %% [markdown] tags=["slide"] slide="Each eigenvector fades at its own rate" caption="These patterns, or **modes**, are the eigenvectors $\\psi_\\ell$ of $P$, whose eigenvalues $\\lambda_\\ell$ descend from $\\lambda_0 = 1$. A pattern's **lifetime** is $\\tau_\\ell = -1/\\ln\\lambda_\\ell$ steps, in which it shrinks by a factor of $e$."
 # $$
 # (P^t)_{ij} = \pi_j \Big( 1 + \sum_{\ell \ge 1} \lambda_\ell^t\, \psi_\ell(i)\, \psi_\ell(j) \Big)
 # $$
@@ -510,7 +511,8 @@ print("both sides agree:", np.allclose(matrix_power(P, t), expansion))
 # second eigenvalue 1 is a pattern that never fades. An eigenvalue $-1$ is one that flips its sign
 # at every step.
 #
-# A pattern with $0 < \lambda_\ell < 1$ shrinks by a factor of $e$ in
+# The usual name for such a pattern, with its eigenvalue, is a **mode**.
+# One with $0 < \lambda_\ell < 1$ shrinks by a factor of $e$ in
 # $\tau_\ell = -1/\ln\lambda_\ell$ steps, which we call its **lifetime**; in the study of molecules it
 # is the **implied time scale**. For an eigenvalue near 1, it is about $1/(1 - \lambda_\ell)$, which for
 # $\ell = 1$ is known as the **relaxation time**.
@@ -524,7 +526,7 @@ table.rename_axis("ℓ").round(5)
 # The eigenvalues all look close to 1, but their lifetimes differ enormously: one pattern outlives
 # the others more than a hundredfold. What is it?
 
-# %% alt="Left: the first non-trivial eigenvector is near plus one in one room and minus one in the other. Right: the error of the walk falls quickly at first and then along a straight line on a logarithmic scale, parallel to the powers of lambda one." tags=["hide-input", "slide"] slide="The slowest pattern says which room you are in" caption="Its lifetime is 4,031 steps, and the next pattern's 34. The smaller the **spectral gap** $1 - \\lambda_1$, the longer a crowd takes to spread out as π."
+# %% alt="Left: the first non-trivial eigenvector is near plus one in one room and minus one in the other. Right: the walk's total variation distance from its stationary distribution falls quickly at first and then along a straight line on a logarithmic scale, parallel to the powers of lambda one." tags=["hide-input", "slide"] slide="The slowest pattern says which room you are in" caption="Its lifetime is 4,031 steps, and the next pattern's 34. Right: the share of a crowd that must still move to match π falls slowly, because the **spectral gap** $1 - \\lambda_1$ is small."
 times, p, error = np.arange(15_001), np.eye(len(X))[start], []
 for _ in times:
     error.append(abs(p - pi).sum() / 2)
@@ -546,10 +548,10 @@ plt.show()
 #
 # On the right is the share of a crowd that would have to be moved to turn $p_t$ into $\pi$. It is
 # $\frac12 \sum_j |p_t(j) - \pi_j|$, their **total variation distance**. It drops to a half almost at
-# once, as the first room fills. After that it falls in step with $\lambda_1^t$. The smaller the
-# **spectral gap** $1 - \lambda_1$, the longer the wait until it is small, which is the **mixing time**.
-# (An eigenvalue near $-1$ would also be slow to fade, but a Gaussian kernel of
-# Euclidean distances has no negative eigenvalues, and then neither has $P$.)
+# once, as the first room fills. After that it falls in step with $\lambda_1^t$. The wait until this
+# distance is small, from the worst start, is the **mixing time**. A small **spectral gap** $1 - \lambda_1$
+# makes it long. (An eigenvalue near $-1$ would do so too. But a Gaussian kernel of Euclidean distances has
+# no negative eigenvalues, and scaling its rows and columns alike, to get $S$, creates none.)
 
 # %% [markdown] tags=["slide"] slide="Watch the walk spread"
 # **Explore.** When has the walker forgotten *where* in the left room it started? When has it
@@ -560,7 +562,7 @@ plt.show()
 def draw_spread(t):
     p = matrix_power(P, t)[start]
     fig, ax = plt.subplots(figsize=(7.5, 3.1))
-    fig.colorbar(draw_walker(ax, p, size=55), label="probability", shrink=0.8, extend="min")
+    fig.colorbar(draw_walker(ax, p, size=55), label="probability", shrink=0.8, extend="both")
     title = f"t = {t:,}: in the right half with probability {p[right].sum():.2f}"
     ax.set(title=title, ylabel="second coordinate")
 
@@ -580,9 +582,9 @@ slider(
 # **metastable**. [Chapter 16](16_trajectories.ipynb) finds such sets in the motion of a particle.
 #
 # At those times in between, all points of one room have nearly the same row of $P^t$. That is
-# why the spectral clustering of [Chapter 4](04_spectral_clustering.ipynb) works: $k$ clusters give
-# $k$ eigenvalues much nearer to 1 than the rest, whose eigenvectors are what remains when the
-# detail inside each cluster has faded.
+# why the spectral clustering of [Chapter 4](04_spectral_clustering.ipynb) works: $k$ metastable sets give
+# $k$ eigenvalues much nearer to 1 than the rest. Their eigenvectors are what remains when the
+# detail inside each set has faded.
 #
 # ## Multiplying on the other side averages (optional)
 #
@@ -599,8 +601,8 @@ pd.DataFrame(forecast, states).rename_axis(index="now", columns="minutes ahead")
 # %% [markdown]
 # Repeated averaging flattens $f$ into a constant, its mean under $\pi$. This is **diffusion**, the
 # way heat evens out in a metal plate. A right eigenvector is a pattern that keeps its shape while
-# it flattens. [Chapter 17](17_a_few_labels.ipynb) holds a few values fixed during the averaging, and so
-# spreads known labels over a graph.
+# it flattens. [Chapter 17](17_a_few_labels.ipynb) uses such averaging to spread a few known
+# labels over a graph.
 #
 # ## Takeaways
 #
@@ -609,7 +611,7 @@ pd.DataFrame(forecast, states).rename_axis(index="now", columns="minutes ahead")
 # - On a connected graph that is not bipartite, every row of $P^t$ tends to $\pi$, which is
 #   proportional to the degrees.
 # - The eigenvalues of $P$ are real and come from the symmetric matrix $S$. Those near 1 belong to
-#   long-lived patterns, and clusters are such patterns.
+#   long-lived patterns, or modes, and a cluster that is hard to leave makes one.
 #
 # ## Exercises
 
