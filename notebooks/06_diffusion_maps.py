@@ -32,7 +32,7 @@ X = angle[:, None] / (2 * np.pi) * np.column_stack([np.cos(angle), np.sin(angle)
 X += np.random.RandomState(0).normal(0, 0.04, X.shape)
 distances = cdist(X, X)
 
-# %% alt="Left: a spiral of points, coloured from its inner to its outer end. Right: its diffusion map, a single horseshoe along which the colours run in order." tags=["hide-input", "slide"] slide="A diffusion map unrolls the spiral" caption="A **diffusion map** takes its coordinates from the walk's slowest patterns. In this field the **bandwidth** is written ε = 2σ²."
+# %% alt="Left: a spiral of points, coloured from its inner to its outer end. Right: its diffusion map, a single horseshoe along which the colours run in order." tags=["hide-input", "slide"] slide="A diffusion map unrolls the spiral" caption="A **diffusion map** takes its coordinates from the walk's slowest patterns. Its kernel is written $\\exp(-d^2/\\varepsilon)$, with the **bandwidth** $\\varepsilon = 2\\sigma^2$."
 unrolled = DiffusionMap(2, epsilon=0.05, alpha=0, t=64).fit_transform(X)
 
 fig, axs = plt.subplots(1, 2, figsize=(8.5, 3.5))
@@ -47,9 +47,9 @@ plt.show()
 
 # %% [markdown]
 # We can. On the left are the points `X`, coloured by their `position` along the spiral, which no
-# method gets to see. On the right, one number, the horizontal coordinate, recovers it. No rotation or
-# projection of the plane could do that. The new coordinates come from the
-# eigenvectors of the random walk in [Chapter 5](05_random_walks.ipynb), which you will need.
+# method gets to see. On the right, one number, the horizontal coordinate, puts them in that order. No
+# rotation or projection of the plane could do that. The new coordinates come from the eigenvectors of
+# the random walk in [Chapter 5](05_random_walks.ipynb), which you will need.
 #
 # After this chapter, which takes about 60 minutes, you will be able to
 #
@@ -130,7 +130,7 @@ pd.DataFrame(pairs, ["A to B", "A to C"]).round(2)
 # \begin{cases} 1, & \ell = \ell', \\ 0, & \ell \ne \ell'. \end{cases}
 # $$
 
-# %% [markdown] tags=["slide"] slide="The diffusion map"
+# %% [markdown] tags=["slide"] slide="The diffusion map" caption="Each $\\psi_\\ell$ must be scaled so that $\\sum_i \\pi_i\\, \\psi_\\ell(i)^2 = 1$."
 # The **diffusion map** $\Psi_t$ gives point $i$ the $n - 1$ coordinates
 #
 # $$
@@ -164,7 +164,7 @@ pd.DataFrame(pairs, ["A to B", "A to C"]).round(2)
 # \end{aligned}
 # $$
 #
-# The $a_\ell$ are the entries of $\Psi_t(i) - \Psi_t(j)$. ∎
+# The last step is the orthonormality, and the $a_\ell$ are the entries of $\Psi_t(i) - \Psi_t(j)$. ∎
 #
 # In code the whole map is two lines. We test the theorem on every pair of points.
 
@@ -180,11 +180,11 @@ print("equal for all pairs:", np.allclose(cdist(Psi, Psi), delta))
 #
 # ### Two look-alikes give other distances
 #
-# The proof used both the weights $1/\pi$ and the scaling of $\psi$, and it is easy to lose either.
-# One slip is to take the rows of $P^t$ themselves for the diffusion coordinates. The other is to
-# use eigenvectors of unit Euclidean length, as general solvers return them. If these merely changed
-# the unit, the ratio to the true distance would be the same for all pairs. We test that
-# on the toy set of the earlier chapters, whose degrees are far less even than the spiral's.
+# The proof used both the division by $\pi_w$ and the scaling of $\psi$, and it is easy to lose
+# either. One slip is to take the rows of $P^t$ themselves for the diffusion coordinates. The other is
+# to use eigenvectors of unit Euclidean length, as general solvers return them. If these merely
+# changed the unit, the ratio to the true distance would be the same for all pairs. We test that on
+# the toy set of the earlier chapters, whose degrees are far less even than the spiral's.
 
 # %%
 toy = make_toy(200)[0]
@@ -212,9 +212,10 @@ ratios.agg(["min", "max"]).T.round(3)
 # coordinate $\ell$ has the weight $\lambda_\ell^t$, and powers of a number below 1 soon vanish.
 #
 # Keep only the first $s$ coordinates. That drops terms from a sum of squares, so distances can only
-# shrink, and we can say by how much. Each $\psi_\ell$ has mean 0 and variance 1 under $\pi$. For
-# two points drawn independently from $\pi$, coordinate $\ell$ therefore adds $2\lambda_\ell^{2t}$
-# to the squared distance, on average. So the first $s$ coordinates keep the share
+# shrink, and we can say by how much. Each $\psi_\ell$ has mean 0 under $\pi$, being orthogonal to the
+# constant $\psi_0$, and variance 1. For two points drawn independently from $\pi$, coordinate $\ell$
+# therefore adds $2\lambda_\ell^{2t}$ to the squared distance, on average. So the first $s$
+# coordinates keep the share
 #
 # $$
 # \frac{\lambda_1^{2t} + \dots + \lambda_s^{2t}}{\lambda_1^{2t} + \dots + \lambda_{n-1}^{2t}}
@@ -249,8 +250,8 @@ plt.show()
 # %% [markdown]
 # Fewer. A short walk remembers fine detail, which takes many coordinates to describe, and a long
 # walk has forgotten it. So a picture of two coordinates shows diffusion distances faithfully only
-# when the other weights are small. (This is for a kernel without negative eigenvalues, like ours.
-# Otherwise it is the size $|\lambda_\ell|$ that counts.)
+# when the other weights are small beside theirs. (Our kernel has no negative eigenvalues. If yours
+# has, it is the size $|\lambda_\ell|$ that makes a coordinate important.)
 #
 # The estimator `DiffusionMap` goes from the data to this truncated map in one call. Its
 # `eigenvalues_` leave out the trivial one. We come to `alpha` shortly.
@@ -273,8 +274,9 @@ plt.show()
 
 # %% [markdown]
 # They are the vibrations of a string with free ends. The first already tells all positions apart.
-# The others are its **harmonics**: faster waves along the same direction. A horseshoe in a
-# diffusion map often means one underlying quantity, not two. [Chapter 16](16_trajectories.ipynb)
+# The others are its **harmonics**: faster waves along the same direction. Since
+# $\cos 2x = 2\cos^2 x - 1$, the second is a parabola when drawn against the first. So a horseshoe in
+# a diffusion map often means one underlying quantity, not two. [Chapter 16](16_trajectories.ipynb)
 # shows how to spot harmonics, and how to order cases along a path that branches.
 #
 # ## Time sets the scale at which we look
@@ -287,7 +289,7 @@ centres = np.array([[-2.6, -1], [-2.6, 1], [1, -1.25], [1, 1.25]])
 blobs = centres[group] + np.random.RandomState(0).normal(0, 0.35, (300, 2))
 blob_map = DiffusionMap(n_components=10, epsilon=1.0, alpha=0).fit(blobs)
 
-# %% alt="Left: four round groups. Groups 0 and 1 are closest, 2 and 3 a little further apart, and the two pairs furthest. Right: three eigenvalues near one, then a drop to about a quarter." tags=["hide-input", "slide"] slide="Four groups, in two pairs" caption="Three eigenvalues are near 1, so three coordinates outlast the rest. Their lifetimes are 2,315, 38 and 7 steps."
+# %% alt="Left: four round groups. Groups 0 and 1 are closest, 2 and 3 a little further apart, and the two pairs furthest. Right: three eigenvalues near one, then a drop to about a quarter." tags=["hide-input", "slide"] slide="Four groups, in two pairs" caption="Besides the trivial one, three eigenvalues are near 1, so three coordinates outlast the rest. Their lifetimes are 2,315, 38 and 7 steps."
 fig, axs = plt.subplots(1, 2, figsize=(8.5, 3.2), gridspec_kw={"wspace": 0.12})
 plots.plot_points(blobs, group, legend="group", ax=axs[0])
 plots.plot_spectrum(blob_map.eigenvalues_, start=1, xlabel=r"index $\ell$", ax=axs[1])
@@ -307,7 +309,7 @@ print("lifetimes in steps:", lifetimes.round().astype(int).tolist())
 # three become two? Which pair merges first? What is left in the end?
 
 
-# %% tags=["hide-input", "slide"] slide="Diffusion time sets the scale" answer="Groups 0 and 1, the nearest pair, merge first, after a few times 7 steps. Groups 2 and 3 follow after a few times 38. In the end everything falls into the origin.\n\nFour, three and two clusters are all right answers, each at its own time."
+# %% tags=["hide-input", "slide"] slide="Diffusion time sets the scale" answer="Groups 0 and 1, the nearest pair, merge first, by about 30 steps, and groups 2 and 3 by about 130: in each case a few lifetimes, of 7 and of 38 steps. In the end everything falls into the origin.\n\nFour, three and two clusters are all right answers, each at its own time."
 def draw_time(t):
     Y = blob_map.set_params(t=t).embedding_
     fig, axs = plt.subplots(1, 3, figsize=(9.4, 3.6), width_ratios=[1, 1, 1.5])
@@ -337,14 +339,17 @@ slider(
 )
 
 # %% [markdown]
-# Dark blocks in the matrix are sets of points that lie together in the map. At first there are
-# four. Groups 0 and 1 merge as coordinate 3 fades, then groups 2 and 3 with coordinate 2. Finally
-# everything falls into the origin, as all walkers reach $\pi$. Four, three and two are all right
-# answers, each at its own time.
+# Coordinate 1 tells the two pairs apart. Coordinate 2 splits one pair and coordinate 3 the other, so
+# each view shows one pair as a single dot. Dark blocks in the matrix are sets of points that lie
+# together in the map. At first there are four. Groups 0 and 1 merge as coordinate 3 fades, then
+# groups 2 and 3 with coordinate 2. Finally everything falls into the origin, as all walkers reach
+# $\pi$. Four, three and two are all right answers, each at its own time.
 #
 # So there is no best $t$, only one that suits your question. To see $k$ clusters, choose $t$ so that
 # $\lambda_{k-1}^t$ is still large while $\lambda_k^t$ is small. Spectral clustering makes the same
-# choice abruptly, with weight 1 for the first $k$ eigenvectors and 0 for the rest.
+# choice abruptly, with weight 1 for $\psi_0$ to $\psi_{k-1}$ and 0 for the rest.
+# `DiffusionClustering` takes its $t$ from the eigenvalues, by a rule that
+# [Chapter 10](10_beyond_the_baseline.ipynb) gives.
 #
 # ## α decides whether density counts
 #
@@ -361,7 +366,7 @@ slider(
 # P_{ij} = \frac{K^{(\alpha)}_{ij}}{\sum_w K^{(\alpha)}_{iw}} .
 # $$
 #
-# The **density exponent** $\alpha$ says how much to remove.
+# The **density exponent** $\alpha$ says how much to remove, from 0 for none to 1 for all.
 
 # %% [markdown]
 # This step is known as **α-normalisation**. The new kernel is still symmetric, so
@@ -397,7 +402,7 @@ for alpha in [0, 0.5, 1]:
 #
 # **Predict:** for which $\alpha$ will the map of the circle be a circle?
 
-# %% alt="A circle with points crowded on its left, and its diffusion maps. With alpha 0 the map is a pointed egg, with one half a rounder egg, and with 1 a circle." tags=["hide-input", "slide"] slide="α = 1 recovers the shape, whatever the sampling" caption="The points crowd on the left of the circle. With α = 0 the map treats the crowd as a cluster, and with α = 1 the circle comes back."
+# %% alt="A circle with points crowded on its left, and its diffusion maps. With alpha 0 the map is a pointed egg, with one half a rounder egg, and with 1 a circle." tags=["hide-input", "slide"] slide="α = 1 recovers the shape from uneven sampling" caption="The points crowd on the left of the circle. With α = 0 the map treats the crowd as a cluster, and with α = 1 the circle comes back."
 fig, axs = plt.subplots(1, 4, figsize=(9.5, 3.6))
 shown = {"c": theta[::5], "cmap": "twilight", "vmin": 0, "vmax": 2 * np.pi, "s": 14}
 shown |= {"edgecolors": "0.4", "linewidths": 0.3}
@@ -420,10 +425,11 @@ plt.show()
 # treats the crowd as a cluster. With $\alpha = 1$ the circle comes back.
 #
 # We can do better than judge by eye, because the eigenvalues of diffusion on a circle are known. A
-# step of the walk is nearly Gaussian, with variance $\sigma^2 = \varepsilon/2$. Averaging the wave
-# $\cos f\theta$ or $\sin f\theta$ over such a step multiplies it by $\exp(-f^2 \varepsilon/4)$. If
-# only the shape counts, then the rates $-4 \ln\lambda / \varepsilon$ should be the squares $f^2$ of
-# the frequencies $f = 1, 2, 3, \dots$, each twice.
+# step of the walk changes the angle $\theta$ by a nearly Gaussian amount, with variance
+# $\sigma^2 = \varepsilon/2$. Averaging the wave $\cos f\theta$ or $\sin f\theta$ over such a step
+# multiplies it by $\exp(-f^2 \sigma^2/2)$. So if only the shape counts, the wave is an eigenvector
+# with $\lambda = \exp(-f^2 \varepsilon/4)$, and the rates $-4 \ln\lambda / \varepsilon$ should be the
+# squares $f^2$ of the frequencies $f = 1, 2, 3, \dots$, each twice.
 
 # %%
 rates = {"theory": np.repeat([1.0, 2.0, 3.0], 2) ** 2}
@@ -438,8 +444,9 @@ pd.DataFrame(rates, range(1, 7)).T.rename_axis(columns="ℓ").round(2)
 #
 # This is an instance of a theorem that we quote without proof (Coifman and Lafon, 2006; Nadler and
 # others, 2006). Sample a smooth, closed curve or surface (a **manifold**) with a smooth, positive
-# density. Let $n$ grow and $\varepsilon$ shrink, slowly enough that each point has ever more
-# neighbours. Then the walk tends to a continuous diffusion, which depends on $\alpha$:
+# density. Let $n$ grow, and let $\varepsilon$ shrink slowly enough that each point has ever more
+# neighbours (Chapter 14 gives a rate that suffices). Then the walk tends to a continuous diffusion,
+# which depends on $\alpha$:
 #
 # | $\alpha$ | The walker's time in a region goes with | Use it when |
 # |---|---|---|
@@ -449,7 +456,7 @@ pd.DataFrame(rates, range(1, 7)).T.rename_axis(columns="ℓ").round(2)
 #
 # In the literature, the case ½ goes by the name Fokker–Planck and the case 1 by Laplace–Beltrami.
 # [Chapter 16](16_trajectories.ipynb) puts the first to work, and
-# [Chapter 14](14_why_it_works.ipynb) tests the second. We can check the middle column on the
+# [Chapter 14](14_why_it_works.ipynb) explains the second. We can check the middle column on the
 # crowded half of the circle.
 
 # %%
@@ -518,9 +525,9 @@ axs[1].legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown]
-# The slope has a shelf near ½, where the kernel sees a curve, and our good value lies on it.
-# Further right comes a peak: there the turns blur together and the spiral begins to look like a
-# disc. The common automatic rule "take the steepest point" would choose that peak and miss the
+# The slope has a shelf near ½ (the grey line), where the kernel sees a curve, and our good value lies
+# on it. Further right comes a peak: there the turns blur together and the spiral begins to look like
+# a disc. The common automatic rule "take the steepest point" would choose that peak and miss the
 # curve. So look at the plot, start from the first shelf, and make sure that your conclusions survive
 # doubling and halving $\varepsilon$.
 #
@@ -666,7 +673,7 @@ for value in [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.5, 1]:
     print(f"ε = {value:<4}  correlation {unrolling(X, position, value):.2f}")
 
 # %% [markdown] tags=["solution"]
-# The map is good over a tenfold range, and has collapsed by $\varepsilon = 0.2$, where
+# The map is good over at least a tenfold range, and is breaking down by $\varepsilon = 0.2$, where
 # $\sqrt{\varepsilon}$ is less than half that distance. Each edge between turns is still weak. But
 # there are many, and a rare jump soon beats the long way round.
 
@@ -684,8 +691,8 @@ for value in [0.01, 0.02, 0.05, 0.1, 0.15, 0.2, 0.5, 1]:
 # scale themselves. The pictures look the same. Is that a bug?
 
 # %% [markdown] tags=["solution"]
-# No. Time only multiplies each coordinate by a constant, which the axes undo. Distances, and hence
-# the clusters of k-means, do change. Draw with equal axes to see it.
+# No. Time only multiplies each coordinate by a constant, which the axes undo. Distances do change,
+# and with them, possibly, the clusters of k-means. Draw with equal axes to see it.
 
 # %% [markdown] tags=["quiz"]
 # **3.** A robot filmed a corridor, and happened to pause halfway. You want to order its pictures by

@@ -2,10 +2,10 @@
 # # 7. Dynamic time warping
 #
 # **When are two recordings of a movement alike?** Everything so far has started from a distance
-# between cases, and for points in the plane a ruler would do. From here on a case is a few seconds
-# of a person's motion. Two recordings of the same walk never keep time with each other, so
-# comparing them instant by instant sets a peak against a trough. Dynamic time warping (DTW) first
-# lines them up.
+# between cases, and for points in the plane a ruler would do. In this chapter and the next three, a
+# case is a few seconds of a person's motion. Two recordings of the same walk never keep time with
+# each other, so comparing them instant by instant sets a peak against a trough. Dynamic time warping
+# (DTW) first lines them up.
 #
 # The chapter needs the recordings, which `load_har` downloads on first
 # use; the [set-up page](../book/setup.md) says what to do without a connection.
@@ -77,10 +77,11 @@ pd.crosstab(y, subjects, colnames=["subject"]).set_axis(har.activities)
 # | Channels | Name | What it measures | Unit |
 # |---|---|---|---|
 # | 0 to 2 | `body_acc` | acceleration with gravity filtered out | g |
-# | 3 to 5 | `body_gyro` | speed of rotation | rad/s |
+# | 3 to 5 | `body_gyro` | speed of rotation, from the gyroscope | rad/s |
 # | 6 to 8 | `total_acc` | acceleration as measured, gravity included | g |
 #
-# Before you look: which of the three could tell standing from lying down?
+# One g is the acceleration of gravity. Before you look: which of the three signals could tell
+# standing from lying down?
 
 # %% alt="One window of each of six activities, in columns, and three signals, in rows. The three kinds of walking oscillate. Sitting, standing and laying are flat and differ only in the levels of total acceleration." tags=["hide-input", "slide"] slide="Six activities, nine channels" caption="A phone at the waist records nine signals, its **channels**. One case is a **window** of 128 samples. (HAR recordings: Anguita and colleagues, 2013.)"
 fig, axes = plt.subplots(3, 6, figsize=(9.5, 4.25), sharex=True, sharey="row")
@@ -119,8 +120,8 @@ print(f"walk to standing: {np.linalg.norm(a - still):.2f}")
 # %% [markdown]
 # Standing still wins. A flat line is never far from a wave, whereas two waves out of step are
 # often at opposite extremes. The windows were cut by the clock, so each starts at an arbitrary
-# point of the stride, and the pace varies too. Neither has anything to do with the activity. We
-# want a distance that ignores both.
+# point of the stride, and the pace varies too. Neither makes it another activity. We want a distance
+# that ignores both.
 #
 # ## DTW is the cheapest path through a table of costs
 #
@@ -139,12 +140,13 @@ print(f"walk to standing: {np.linalg.norm(a - still):.2f}")
 # For series of equal length, always advancing both fingers gives the Euclidean distance. That
 # path is one of the candidates, so DTW is never the larger of the two.
 #
-# There are far too many paths to try (Exercise 7.2 counts them), but we need not. We build long
-# paths from short ones, which is called **dynamic programming**.
+# There are far too many paths to try (Exercise 7.2 counts them), but we need not. Picture the pairs
+# as the cells of a table, with a row for each $u$ and a column for each $v$. We fill it by building
+# long paths from short ones, which is called **dynamic programming**.
 
-# %% [markdown] tags=["slide"] slide="The DTW recurrence"
+# %% [markdown] tags=["slide"] slide="The DTW recurrence" caption="A warping path matches samples in order, and skips none."
 # Let $C(u, v)$ be the cost of the cheapest **warping path** that ends by matching sample $a_u$ with
-# sample $b_v$. It enters that cell from above, from the left or diagonally, so
+# sample $b_v$. It enters row $u$, column $v$ of the table from above, from the left or diagonally, so
 #
 # $$
 # \begin{aligned}
@@ -153,7 +155,7 @@ print(f"walk to standing: {np.linalg.norm(a - still):.2f}")
 # \end{aligned}
 # $$
 #
-# Fill the table row by row. Its last cell holds $d(a, b)^2$.
+# Fill the table row by row. Its last cell holds the squared distance $d(a, b)^2$.
 
 # %% [markdown]
 # Why is that enough? The cheapest path to $(u, v)$ passes through one of those three cells, and
@@ -185,7 +187,7 @@ path, total = dtw_alignment_path(late, early)
 print(f"our last cell: {C[-1, -1]:.0f}, aeon's total: {total:.0f}")
 print("aeon's path:", path)
 
-# %% alt="Two five-by-five tables of numbers: the cost of each match and the cumulative cost. The outlined cheapest path runs one cell below the diagonal and ends at a total of 1." tags=["hide-input"]
+# %% alt="Two five-by-five tables of numbers: the cost of each match and the cumulative cost. The outlined cheapest path runs one cell below the diagonal and ends at a total of 1." tags=["hide-input", "slide"] slide="The table for two bumps" caption="The cheapest path is outlined. The shift in time is free, and the difference in height, 3 against 4, costs 1."
 fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.8))
 tables = {"Cost of each match": (late[:, None] - early) ** 2, "Cumulative cost C(u, v)": C}
 for ax, (title, table) in zip(axes, tables.items(), strict=True):
@@ -231,8 +233,8 @@ fig.legend(loc="outside upper center", ncols=2)
 plt.show()
 
 # %% [markdown]
-# The diagonal runs through the dark patches where a peak meets a trough. The path threads its way
-# between them. A stretch parallel to the diagonal is a plain shift in time; a horizontal or
+# Dark patches are where a peak meets a trough. The diagonal crosses several, and the path threads its
+# way between them. A stretch parallel to the diagonal is a plain shift in time; a horizontal or
 # vertical stretch is one series waiting for the other.
 #
 # **Several channels** need nothing new. A sample becomes a vector, the cost becomes
@@ -252,14 +254,16 @@ print(f"helper:   {pairwise_dtw([A, B])[0, 1]:.4f}")
 # ## Constraints decide how much warping is plausible
 #
 # Left free, a path may match one sample with two seconds of the other series, which no change of
-# pace would do. There are two classic ways to forbid that:
+# pace would do. There are two classic ways to rein it in:
 #
 # - The **band** of Sakoe and Chiba allows only the cells with $|u - v| \le r$. The **radius** $r$
 #   is the largest shift, counted in samples.
-# - The **parallelogram** of Itakura limits the pace. With a largest slope of 2, it keeps the cells
-#   that a path could visit if neither series ever ran more than twice as fast as the other.
+# - The **parallelogram** of Itakura comes from a limit on the pace. With a largest slope of 2, it
+#   keeps the cells that a path could visit if neither series ever ran more than twice as fast as the
+#   other.
 #
-# A forbidden cell has infinite cost, and the recurrence stays as it is.
+# A forbidden cell has infinite cost, and the recurrence stays as it is. So among the allowed cells,
+# one series may still wait for the other.
 
 # %% alt="Three square masks of allowed cells: a diagonal band, a parallelogram pinched at both corners, and a parallelogram widened at the corners by open ends." tags=["hide-input"]
 masks = {
@@ -283,7 +287,7 @@ plt.show()
 # stop falling, and how does that radius compare with the shift between the two walks?
 
 
-# %% tags=["hide-input", "slide"] slide="A band limits the shift" caption="The path (red) must stay in a **band**, within $r$ samples of equal times. At $r = 0$, DTW is the Euclidean distance."
+# %% tags=["hide-input", "slide"] slide="A band limits the shift" caption="The path (orange) must stay in a **band**, within $r$ samples of equal times. At $r = 0$, DTW is the Euclidean distance."
 def draw_band(radius):
     path, total = dtw_alignment_path(a, b, window=(radius + 0.5) / 128)
     fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.4), width_ratios=[1, 2])
@@ -303,8 +307,9 @@ slider(
 
 # %% [markdown]
 # At $r = 0$ only the diagonal is left, and DTW is the Euclidean distance. A wider band only adds
-# paths, so the distance can only fall, and it stops falling once the band holds the free path.
-# The band also saves work: at most $(2r + 1)T$ cells in place of $T^2$.
+# paths, so the distance can only fall, and it stops falling once the band holds the free path. Here
+# that takes a radius of about 20, a little more than the shift between the walks. The band also saves
+# work: at most $(2r + 1)T$ cells in place of $T^2$.
 #
 # ### Open ends forgive where a window was cut
 #
@@ -335,12 +340,14 @@ draw_matches(ax, a, b, np.add(open_path, [keep_a.start, keep_b.start]), "DTW wit
 plt.show()
 
 # %% [markdown]
-# Samples that have no counterpart are now left out, and the distance has fallen again.
+# The start of `b` and the end of `a`, which have no counterpart, are now left out. The large fans are
+# gone, and the distance has fallen again.
 #
 # A smaller distance is not in itself a better one, since warping also brings *different*
-# activities closer. Here is a more useful test. For windows of the three movements, find the
-# nearest window **of another person**, and see whether it shows the same activity. (Within one
-# person the test would be too easy, since neighbouring windows share half their samples.)
+# activities closer. Here is a more useful test. Take half of the windows of the three movements, with
+# all nine channels. For each, find the nearest one **of another person**, and see whether it shows
+# the same activity. (Within one person the test would be too easy, since those windows are near
+# copies.)
 
 
 # %%
@@ -365,8 +372,9 @@ for name, limits in variants.items():
 
 # %% [markdown]
 # The large step is from no warping to any warping. The band gives up nothing here, for about a
-# third of the cells. The remaining differences amount to a few windows of three people, so take
-# them as hints; [Chapter 10](10_beyond_the_baseline.ipynb) uses far more data.
+# third of the cells. The remaining differences amount to a dozen windows or so, from three people, so
+# take them as hints. The distance of [Chapter 10](10_beyond_the_baseline.ipynb) has both a band and
+# open ends.
 #
 # ## Is DTW a metric?
 #
@@ -374,7 +382,7 @@ for name, limits in variants.items():
 # the **triangle inequality** $d(a, c) \le d(a, b) + d(b, c)$: a detour is never a short cut. DTW
 # is symmetric. One small example tests the other two properties.
 
-# %% [markdown] tags=["slide"] slide="Is a detour ever shorter?" answer="Flat to spike is 1, spike to plateau is 0, and flat to plateau is 2. The detour is shorter, so they make no triangle.\n\nDTW is not a **metric**. Our graphs survive, since they need only symmetric, non-negative weights."
+# %% [markdown] tags=["slide"] slide="Is a detour ever shorter?" answer="Flat to spike is 1, spike to plateau is 0, and flat to plateau is 2. The detour is shorter, so they make no triangle.\n\nDTW is not a **metric**: it breaks the triangle inequality. Our graphs survive, since they need only symmetric, non-negative weights."
 # Take three series:
 #
 # - flat: 0, 0, 0, 0, 0, 0
@@ -402,16 +410,16 @@ print(f"{broken} of {len(d) * (len(d) - 1) // 2} pairs have a detour that is a s
 
 # %% [markdown]
 # It is rare, but once is enough: no arrangement of points, in any number of dimensions, has
-# exactly these distances. So search trees that rely on the triangle inequality can miss
-# neighbours, and theorems about Euclidean distances need not hold. Our graphs survive, because they
-# ask only for symmetric, non-negative weights. [Chapter 8](08_human_activity.ipynb) finds the trace
-# that this leaves in the spectrum.
+# exactly these distances. So fast searches that rely on the triangle inequality can miss neighbours,
+# and theorems about Euclidean distances need not hold. Our graphs survive, because they ask only for
+# symmetric, non-negative weights. [Chapter 8](08_human_activity.ipynb) finds the trace that DTW
+# leaves in the spectrum.
 #
 # ## Libraries mean different things by the same words (optional)
 #
 # Two programs can both be right and print different DTW distances.
 #
-# | | Returns | A band of radius $r$, length $T$ |
+# | Library | Returns | A band of radius $r$, length $T$ |
 # |---|---|---|
 # | `pairwise_dtw` | the root; the sum with `squared=True` | `radius=r` |
 # | aeon | the sum, with no root | `window=(r + 1/2) / T` |
@@ -441,7 +449,7 @@ for name, window in {"r / T": 29 / 100, "(r + 1/2) / T": 29.5 / 100}.items():
 # difference in length. Do not expect the same number from them.
 #
 # aeon's constraints hold three more surprises. Its `window` is a fraction of the length, so 25 is
-# out of range. Its `itakura_max_slope` is a fraction of the length too: 0.5 means a slope of 64
+# out of range. Its slope is a fraction of the length too: `itakura_max_slope=0.5` means a slope of 64
 # for our windows. And when both are given, the window is ignored.
 
 # %%
@@ -495,8 +503,9 @@ ax.legend(loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown]
-# In degrees the gyroscope drowns the other six channels, and with them gravity, which tells the
-# postures apart. The nearest-neighbour test, now on all six activities, shows the damage.
+# In degrees the gyroscope drowns the other six channels, and with them both gravity and the bounce of
+# a step. The nearest-neighbour test, now on a quarter of the windows of all six activities, shows the
+# damage.
 
 # %%
 versions = {
@@ -510,15 +519,15 @@ for name, Z in versions.items():
     print(f"{name:<27}{share:.0%}")
 
 # %% [markdown]
-# The recorded units happen to be of similar size, which is luck. Standardising helps here. It does
-# not promise the best weights, but it gives the same answer whatever the units were. Note that we
-# scale by the spread over the *whole set*. Exercise 7.4 shows what happens if each window is scaled
-# by itself.
+# In the recorded units no signal drowns all the rest, which is luck. Standardising helps here. It
+# does not promise the best weights, but it gives the same answer whatever the units were. Note that
+# we scale by the spread over the *whole set*. Exercise 7.4 shows what happens if each window is
+# scaled by itself.
 #
 # ## Takeaways
 #
-# - DTW is the cost of the cheapest warping path, and one recurrence finds it. It forgives shifts
-#   and changes of pace, and still charges for differences in height and shape.
+# - DTW is the root of the cost of the cheapest warping path, and one recurrence finds it. It forgives
+#   shifts and changes of pace, and still charges for differences in height and shape.
 # - A band, a slope limit and open ends state which alignments you believe in. Libraries count
 #   them in different units, and not all take the root.
 # - DTW is not a metric, and it adds up its channels blindly: give them a common scale first.
@@ -594,11 +603,11 @@ def banded_dtw(a, b, radius):
 check("7.3", banded_dtw)
 
 # %% [markdown] tags=["solution"]
-# Only the range of the inner loop changes. The cells that it leaves out stay infinite, so no
-# cheapest path goes through them.
+# In the table, only the range of the inner loop changes. The cells that it leaves out stay infinite,
+# so no cheapest path goes through them.
 
 # %% [markdown] tags=["exercise"]
-# ### Exercise 7.4: The wrong kind of scaling
+# ### Exercise 7.4: Scale each window by itself
 #
 # Time series are often **z-normalised**: each channel of each window is shifted to mean 0 and
 # scaled to standard deviation 1. Write `z_normalise(X)` for an array of windows × channels ×
@@ -618,9 +627,10 @@ check("7.4", z_normalise, X[::4], y[::4], subjects[::4])
 
 # %% [markdown] tags=["solution"]
 # The postures suffer. Subtracting a window's mean removes gravity, and dividing by its spread
-# blows the faint tremor that is left up to the size of a walk. The movements gain, because how
-# vigorously someone walks and how the phone sits say more about the person than the activity.
-# Z-normalise when level and amplitude are accidents, and not when they are the signal.
+# blows the faint tremor that is left up to the size of a walk. The movements gain. Before, most of
+# their errors were postures, since a flat line is never far from a wave. Now no window is flat, and
+# the shape of a step is all that is left to compare. Z-normalise when level and amplitude are
+# accidents, and not when they are the signal.
 
 # %% [markdown]
 # ## Quiz

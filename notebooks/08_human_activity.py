@@ -8,8 +8,8 @@
 # question and then improve.
 #
 # We use the same 1,000 windows of the HAR recordings (Anguita and
-# colleagues, 2013) as in Chapter 7, with their channels unscaled, since the recorded units happen
-# to be of similar size. The activities `y` serve to colour and to score. They never enter a fit.
+# colleagues, 2013) as in Chapter 7, with their channels unscaled, since in the recorded units no
+# signal drowns all the rest. The activities `y` serve to colour and to score. They never enter a fit.
 
 # %% tags=["given", "hide-input"]
 import matplotlib.pyplot as plt
@@ -46,8 +46,8 @@ distances = pairwise_dtw(X)
 model = DiffusionMap(3, metric="precomputed", epsilon="median", alpha=0, t=1)
 embedding = model.fit_transform(distances)
 
-# %% alt="The first two diffusion coordinates of 1,000 windows. Laying lies far from the rest. Sitting and standing lie side by side, and the three kinds of walking form one streak." tags=["hide-input", "slide"] slide="Activities, found without labels" caption="**The baseline:** DTW between 1,000 windows, the median squared distance as ε, three diffusion coordinates, and k-means. The colours play no part in it."
-fig, ax = plt.subplots(figsize=(8, 3.8))
+# %% alt="The first two diffusion coordinates of 1,000 windows. Laying lies far from the rest. Sitting and standing lie side by side, and the three kinds of walking form one streak." tags=["hide-input", "slide"] slide="A map of activities, made without labels" caption="**The baseline:** DTW between 1,000 windows, the median squared distance as ε, three diffusion coordinates, then k-means. The colours are the true activities."
+fig, ax = plt.subplots(figsize=(9.4, 3.2))
 plots.plot_points(embedding, y, names=har.activities, ax=ax)
 ax.set(xlabel="diffusion coordinate 1", ylabel="diffusion coordinate 2")
 plt.show()
@@ -66,9 +66,9 @@ plt.show()
 # ## DTW pulls windows of the same movement together
 #
 # For comparison we also take the Euclidean distance between **flattened** windows, each with its
-# nine channels laid end to end. And we try two constraints: a band, and the loose parallelogram
-# that aeon's `itakura_max_slope=0.5` stands for. For the pictures, every fifth window is enough,
-# sorted by activity.
+# nine channels laid end to end. And we try two constraints: a band, and a very loose parallelogram,
+# of slope 64, which is what aeon's `itakura_max_slope=0.5` stands for. For the pictures, every fifth
+# window is enough, sorted by activity.
 
 # %%
 flat = X.reshape(len(X), -1)
@@ -103,9 +103,9 @@ fig.colorbar(image, ax=axes, label="distance", shrink=0.6, extend="max")
 plt.show()
 
 # %% [markdown]
-# Dark means near. Both distances see the postures as dark blocks, with laying far from everything
-# else. They differ at the top left, among the movements, which DTW darkens. The constraints change
-# little, so the baseline uses none. Here is the difference in numbers, as median distances.
+# Dark means near. Both distances see the postures as dark blocks, with laying the farthest from the
+# rest. They differ at the top left, among the movements, which DTW darkens. The constraints change
+# little, so the baseline uses none. Here is what DTW changes, in median distances.
 
 # %%
 for name, d in {"Euclidean": euclidean, "DTW": distances}.items():
@@ -127,7 +127,7 @@ epsilon = np.median(distances**2)
 print(f"ε by hand: {epsilon:.7f}")
 print(f"the model: {model.epsilon_:.7f}")
 
-# %% alt="Histograms of Euclidean and DTW distances for pairs of the same and of different activities. DTW moves the same-activity pairs to the left of a dashed line at the root of epsilon." tags=["hide-input"]
+# %% alt="Histograms of Euclidean and DTW distances for pairs of the same and of different activities. DTW moves most same-activity pairs to the left of a dashed line at the root of epsilon." tags=["hide-input"]
 pairs = np.triu_indices(len(X), k=1)
 same = (y[:, None] == y)[pairs]
 fig, axes = plt.subplots(1, 2, figsize=(9, 3.3), sharex=True, sharey=True)
@@ -141,10 +141,11 @@ axes[1].legend()
 plt.show()
 
 # %% [markdown]
-# The black hump near zero is the postures, and the second black hump the movements. DTW moves the
-# second to the left, so that most same-activity pairs lie left of the dashed line, where the weight
-# is above $1/e$. But so do half of *all* pairs, by construction. The median makes a wide kernel:
-# safe, since the graph holds together, and blunt, since different activities get strong links.
+# The grey bars are stacked on the black ones. The black hump near zero is the postures, and the
+# second black hump the movements. DTW moves the second to the left, so that most same-activity pairs
+# lie left of the dashed line, where the weight is above $1/e$. But half of *all* pairs lie there, by
+# construction. The median makes a wide kernel: safe, since the graph holds together, and blunt, since
+# different activities get strong links.
 #
 # Dividing each row by its degree $q_i$ gives the random walk $P = D^{-1}K$. We make no correction
 # for density beforehand, so in the terms of Chapter 6 the baseline has $\alpha = 0$.
@@ -155,18 +156,21 @@ q = K.sum(axis=1)
 P = K / q[:, None]
 print("every row of P sums to 1:", np.allclose(P.sum(axis=1), 1))
 
-# %% alt="The kernel and the transition matrix, sorted by activity. Both have a bright block for laying, and a large block that joins the other five activities." tags=["hide-input"]
+# %% alt="The kernel and the transition matrix, sorted by activity. The kernel has two bright blocks, one for sitting and standing and one for laying. In the walk, laying stands out and the other five activities form one block." tags=["hide-input"]
 fig, (left, right) = plt.subplots(1, 2, figsize=(9.4, 3.8))
 plots.plot_matrix(K[np.ix_(shown, shown)], "weight", ax=left, title="Kernel K")
 plots.plot_matrix(P[np.ix_(shown, shown)], "probability of a step", floor=2e-4, ax=right)
+right.images[0].colorbar.minorticks_off()
+right.images[0].colorbar.set_ticks([0.0002, 0.001, 0.005], labels=["0.0002", "0.001", "0.005"])
 name_blocks(left)
 name_blocks(right)
 right.set(title="Random walk P", ylabel="")
 plt.show()
 
 # %% [markdown]
-# A walker who starts among the laying windows tends to stay there. The other five activities
-# exchange walkers freely. What do you expect the first non-trivial eigenvector to separate?
+# The colours of $P$ are on a logarithmic scale. Laying is a sixth of the windows, yet about half of
+# the steps from it land in it again. The other five activities exchange walkers freely. What do you
+# expect the first non-trivial eigenvector to separate?
 #
 # ## A few eigenvalues stand out
 #
@@ -180,13 +184,13 @@ print("largest by hand:", values[:5].round(8))
 print("the model:      ", model.eigenvalues_.round(8))
 print("to two decimals:", model.eigenvalues_.round(2))
 
-# %% alt="Left: the 15 largest eigenvalues fall quickly from 1. Right: a close-up of all 1,000 near zero, where the last few hundred are negative." tags=["hide-input", "slide"] slide="The spectrum of the walk" caption="Six clear groups would give six eigenvalues near 1, so this graph does not see six. The last ones are negative, because DTW is not a Euclidean distance."
+# %% alt="Left: the 15 largest eigenvalues fall quickly from 1. Right: a close-up of those near zero, where the last few hundred are negative." tags=["hide-input", "slide"] slide="The spectrum of the walk" caption="Six clear groups would give six eigenvalues near 1, so this graph does not see six. The last ones are negative, because DTW is not a Euclidean distance."
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.3))
 plots.plot_spectrum(values[:15], ax=left, title="The largest eigenvalues of P")
 right.axhline(0, color="0.7", linewidth=0.8)
 right.plot(np.flatnonzero(values >= 0), values[values >= 0], ".", color="0.2", label="positive")
 right.plot(np.flatnonzero(values < 0), values[values < 0], ".", color="C5", label="negative")
-right.set(ylim=(-0.003, 0.003), title="All of them, close to zero")
+right.set(ylim=(-0.003, 0.003), title="A close-up near zero")
 right.set(xlabel="index", ylabel="eigenvalue")
 right.legend()
 plt.show()
@@ -194,7 +198,8 @@ plt.show()
 # %% [markdown]
 # The model leaves out the trivial $\lambda_0 = 1$. After it come one large eigenvalue, one modest
 # one, and a slow tail. Six well-separated groups would give six eigenvalues near 1 and then an
-# eigengap, so this graph does not see six groups. We keep $\psi_1$, $\psi_2$ and $\psi_3$.
+# eigengap, so this graph does not see six groups. The baseline keeps $\psi_1$, $\psi_2$ and $\psi_3$:
+# few enough to draw, though no eigengap follows the third.
 #
 # ### The kernel of DTW is indefinite (optional)
 #
@@ -234,7 +239,8 @@ print("lengths in the model's scaling:", lengths.round(1))
 
 # %% [markdown]
 # The three lengths differ, so the change of convention does not just shrink the map. It also
-# alters its proportions, and with them, possibly, the clusters. We shall score both.
+# alters its proportions, and with them, possibly, the clusters. The opening figure had the first
+# scaling, and the next has the second. We shall score both.
 
 # %%
 baseline = unit * model.eigenvalues_  # t = 1
@@ -276,8 +282,8 @@ plots.plot_confusion(y, labels, names=har.activities, ax=ax, ylabel="activity")
 plt.show()
 
 # %% [markdown]
-# No cluster mixes a posture with a movement, and laying is recovered whole. But k-means spends
-# three clusters on sitting and standing, which leaves two for the three movements.
+# No cluster mixes a posture with a movement, and with this seed laying is recovered whole. But
+# k-means spends three clusters on sitting and standing, which leaves two for the three movements.
 #
 # Two scores sum this up, and [Chapter 9](09_judging_a_clustering.ipynb) examines both. You know the
 # ARI from [Chapter 3](03_kmeans.ipynb): 1 for a perfect match with the true groups, about 0 for
@@ -309,8 +315,8 @@ pd.DataFrame(scores).T[["ARI", "silhouette"]].round(3)
 # Three things to take from the table:
 #
 # - **The map at $t = 1$ has the best ARI**, and the two scalings differ very little.
-# - **A long diffusion time hurts.** Coordinate $\ell$ shrinks like $\lambda_\ell^t$, so soon only
-#   the first is left, and k-means cuts a line into six pieces. That is why $t = 8$ and $t = 50$
+# - **A long diffusion time hurts here.** Coordinate $\ell$ shrinks like $\lambda_\ell^t$, so soon
+#   only the first is left, and k-means cuts a line into six pieces. That is why $t = 8$ and $t = 50$
 #   agree.
 # - **The best silhouette belongs to a poor clustering.** It rises with $t$ while the ARI falls.
 #   Each silhouette is measured in its own space, so that column cannot rank the rows.
@@ -333,7 +339,7 @@ plt.show()
 
 # %% [markdown]
 # PCA also splits off laying, but its second component only smears the movements out. t-SNE, seen
-# here along two of its three axes, gives one cloud with no empty space for k-means to find.
+# here along two of its three axes, gives one loose cloud in which the movements mingle with standing.
 #
 # ## DBSCAN's radius must suit the coordinates
 #
@@ -341,8 +347,8 @@ plt.show()
 # point with at least `min_samples` points within that radius, itself included, is a *core point*.
 # Core points within the radius of each other share a cluster, other points within the radius of a
 # core point join it, and the rest are *noise*. scikit-learn calls the radius `eps`, which has
-# nothing to do with our $\varepsilon$, and its default is 0.5. Look at the axes of the map before
-# you run this.
+# nothing to do with our $\varepsilon$, and its default is 0.5. Look at the axes of the baseline's
+# three coordinates before you run this.
 
 # %%
 print(f"largest distance in the map: {pdist(baseline).max():.3f}")
@@ -355,10 +361,11 @@ table[["clusters", "ARI", "silhouette"]].round(3)
 
 # %% [markdown]
 # The default radius is wider than the whole map. Everything is one cluster, for which the ARI is 0
-# and the silhouette, having no second cluster to compare with, is undefined (NaN). That says
-# nothing about the data: the entries of a unit-length vector are about $1/\sqrt{n}$ in size. As the
-# radius shrinks, DBSCAN finds two clusters, then about ten, then crumbs. Exercise 8.3 takes the
-# radius from the data.
+# and the silhouette, having no second cluster to compare with, is undefined (NaN). That says nothing
+# about the data: the map is small because the entries of a unit-length vector are about $1/\sqrt{n}$
+# in size. As the radius shrinks, DBSCAN finds two clusters, then about ten, then crumbs. (Its
+# silhouettes leave out the noise, which in the last row is over half of the windows.) Exercise 8.3
+# takes the radius from the data.
 #
 # ## The bandwidth must suit the distances
 #
@@ -379,10 +386,11 @@ narrow_values, narrow_vectors = markov_eigenpairs(narrow)
 print("eigenvalues within 1e-9 of 1:", np.sum(narrow_values > 1 - 1e-9))
 
 # %% [markdown]
+# A typical edge weighs less than $e^{-150}$, and a walker at a window of movement all but stays put.
 # The graph has fallen into hundreds of pieces, as far as floating-point numbers can tell, and each
-# piece contributes an eigenvalue of 1. The solver returns some basis of that huge eigenspace, and
-# we keep three arbitrary vectors of it. Your picture will therefore differ from ours, and again we
-# check only ranges.
+# piece contributes an eigenvalue of 1. The solver returns some basis of that huge eigenspace, and we
+# keep three arbitrary vectors of it. Your picture will therefore differ from ours, and again we check
+# only ranges.
 
 # %%
 shattered = narrow_vectors[:, 1:4] / np.linalg.norm(narrow_vectors[:, 1:4], axis=0)
@@ -409,7 +417,7 @@ plt.show()
 #
 # ## A diffusion map suits time series because it takes any distance
 #
-# | | PCA | t-SNE | Diffusion map |
+# | Method | PCA | t-SNE | Diffusion map |
 # |---|---|---|---|
 # | Starts from | coordinates | coordinates or distances | distances |
 # | Keeps | directions of large variance | near neighbours | how a random walk spreads |
@@ -426,16 +434,17 @@ plt.show()
 # coordinates whose distances have a stated meaning, and a spectrum that warns us when the graph is
 # broken.
 #
-# Those are reasons to try it. Our table is weaker evidence than it looks. It rests on one seed and
-# three people. We preferred $t = 1$ after seeing the labels. Above all, the diffusion map was given
-# DTW and its rivals were not, so we cannot yet say which of the two ideas earned the lead.
+# Those are reasons to try it. Our table of scores is weaker evidence than it looks. It rests on one
+# seed and three people. We preferred $t = 1$ after seeing the labels. Above all, the diffusion map
+# was given DTW and its rivals were not, so we cannot yet say which of the two ideas earned the lead.
 # [Chapter 9](09_judging_a_clustering.ipynb) finds out, and [Chapter 16](16_trajectories.ipynb)
 # compares what such maps preserve on data whose shape is known.
 #
 # ## Takeaways
 #
 # - The baseline is DTW, a Gaussian kernel with the median bandwidth, three diffusion coordinates
-#   and k-means. It separates lying, resting and moving, and confuses the activities within them.
+#   and k-means. It separates lying, resting and moving, but confuses sitting with standing, and the
+#   three movements.
 # - A bandwidth or a radius has the scale of the data. A default that ignores it fails without any
 #   error message, so look at the distances, the spectrum and the cluster sizes.
 # - Crisp is not correct: a long diffusion time and a tiny bandwidth both give a good silhouette
@@ -490,8 +499,8 @@ check("8.2", narrowest, pairwise_dtw(X[::4]), y[::4])
 #
 # Write `dbscan_radius(points, min_samples, share)`: the radius at which a given share of the points
 # are core points. Find the radius that each point needs, remembering that it counts itself, and
-# take `np.quantile` of those. Then try your radius on `baseline` and on `embedding`, with a share
-# of nine tenths.
+# take `np.quantile` of those. Then run DBSCAN with your radius on `baseline` and on `embedding`, with
+# `min_samples=5` and a share of nine tenths.
 
 
 # %% tags=["solution"]
@@ -505,10 +514,16 @@ def dbscan_radius(points, min_samples, share):
 # %%
 check("8.3", dbscan_radius)
 
+# %% tags=["solution"]
+for name, Z in {"baseline": baseline, "embedding": embedding}.items():
+    radius = dbscan_radius(Z, 5, 0.9)
+    ari = evaluate_embedding(Z, y, DBSCAN(radius, min_samples=5))["ARI"]
+    print(f"{name}: radius {radius:.2g}, ARI {ari:.2f}")
+
 # %% [markdown] tags=["solution"]
 # Column 0 of the sorted distances is the point itself. The radius now grows and shrinks with the
-# coordinates, so multiplying them all by one factor no longer changes the clusters. One radius
-# must still serve the tight postures and the diffuse movements alike.
+# coordinates, so multiplying them all by one factor no longer changes the clusters, and the two maps
+# get the same score. One radius must still serve the tight postures and the diffuse movements alike.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 8.4: Is one signal enough?

@@ -56,7 +56,7 @@ def cluster(points, k=6, starts=10, seed=0):
 
 # %% [markdown]
 # We run it as in Chapter 8, then with 30 seeds, and then on each subject's windows separately. (For
-# those we use `float32`, which is faster.)
+# those, k-means keeps the best of ten starts, and DTW works in `float32`, which is faster.)
 
 # %%
 distances = pairwise_dtw(X)
@@ -118,7 +118,7 @@ pd.DataFrame(table, index=har.activities).rename_axis(columns="cluster")
 # A perfect clustering has one non-zero entry in each row and each column. The three usual scores
 # are three ways to say how far the table is from that.
 
-# %% [markdown] tags=["slide"] slide="More ways to score a clustering" caption="The **NMI** says how much a case's cluster tells you about its group. The **Rand index** is the ARI's *agreement*, with no allowance for chance."
+# %% [markdown] tags=["slide"] slide="More ways to score a clustering" caption="The **NMI**, or normalised mutual information, says how much a case's cluster tells you about its group. The **Rand index** is the share of pairs that groups and clusters treat alike."
 # ### Accuracy pairs each cluster with one group
 #
 # Pair the clusters with the groups, one to one, so that as many cases as possible are right. Their
@@ -141,20 +141,23 @@ print(f"purity:   {purity(y, labels):.3f}")
 # ### The ARI counts pairs, and subtracts chance
 #
 # Recall from [Chapter 3](03_kmeans.ipynb) that the Rand index is the share of pairs of cases on
-# which groups and clusters agree: together in both, or apart in both. Its flaw is that most pairs
-# are apart in both, whatever the clusters are. We can now work out the correction for chance.
+# which groups and clusters agree: together in both, or apart in both. Its flaw is that with several
+# groups and several clusters, most pairs are apart in both, even if the clusters are random. We can
+# now work out the correction for chance.
 #
 # Concentrate on pairs that are together. Of all $N = \binom{n}{2}$ pairs, let $N_g$ share a
 # group, $N_c$ share a cluster, and $N_{gc}$ share both. Now shuffle the cluster labels. Each of the
 # $N_g$ pairs lands in one cluster with probability $N_c / N$, so by chance alone we expect
-# $N_g N_c / N$ pairs to share both. The **adjusted Rand index** (Hubert and Arabie, 1985) measures
-# from there:
+# $N_g N_c / N$ pairs to share both. The pairs on which the two *disagree* number
+# $N_g + N_c - 2N_{gc}$, so agreement is perfect when $N_{gc} = \frac12 (N_g + N_c)$. The
+# **adjusted Rand index** (Hubert and Arabie, 1985) says how far we have come from chance towards that:
 #
 # $$
 # \text{ARI} = \frac{N_{gc} - N_g N_c / N}{\tfrac12 (N_g + N_c) - N_g N_c / N}.
 # $$
 #
-# It is 1 when groups and clusters coincide, 0 on average for shuffled labels, and can be negative.
+# This is Chapter 3's formula, in counts. It is 1 when groups and clusters coincide, 0 on average for
+# shuffled labels, and can be negative.
 
 # %%
 N, N_gc = comb(len(y), 2), comb(table, 2).sum()
@@ -169,8 +172,8 @@ print(f"the helper:  {score_clustering(y, labels)['ARI']:.4f}")
 # The **entropy** $H = -\sum p \log p$ of a set of shares $p$ measures how uncertain a draw from
 # them is. Write $H_g$ for the entropy of the groups, $H_c$ for that of the clusters, and $H_{gc}$
 # for that of the table's cells. Learning a case's cluster removes, on average, $H_g + H_c - H_{gc}$
-# of your uncertainty about its group. The **normalised mutual information** scales this to lie
-# between 0 and 1:
+# of your uncertainty about its group, which is their *mutual information*. The
+# **normalised mutual information** scales this to lie between 0 and 1:
 #
 # $$
 # \text{NMI} = \frac{H_g + H_c - H_{gc}}{\tfrac12 (H_g + H_c)}.
@@ -209,9 +212,9 @@ plt.show()
 # on $k$. Purity and NMI reward mere numbers of clusters, so they cannot compare clusterings with
 # very different $k$. That is why the ARI is this book's main score.
 #
-# It has a blind spot of its own. A group of size $s$ holds about $s^2/2$ pairs, so large groups
-# decide nearly everything. Suppose that 2% of the cases are of a rare kind, falls perhaps, and a
-# clustering misses them altogether.
+# But it too has a blind spot. A group of size $s$ holds about $s^2/2$ pairs, so large groups decide
+# nearly everything. Suppose that 2% of the cases are of a rare kind, falls perhaps, and a clustering
+# misses them altogether.
 
 # %%
 groups = np.repeat([0, 1, 2], [490, 490, 20])
@@ -223,7 +226,7 @@ pd.DataFrame({name: score_clustering(groups, guess) for name, guess in mistakes.
 
 # %% [markdown]
 # All three scores prefer the clustering that never notices a fall. No single number knows what you
-# care about, so always look at the table too.
+# care about, so always look at the contingency table too.
 #
 # ## The silhouette measures shape, in whatever space you give it
 #
@@ -284,9 +287,9 @@ pd.DataFrame(rows).T.round(2)
 
 # %% [markdown]
 # Along a row the clusters do not change at all, and the silhouette changes a great deal. Each
-# clustering wins in the space that it was made in, and the truth wins in neither map. **Silhouettes
-# from different spaces cannot be compared.** This is how, in Chapter 8, the best silhouette and the
-# best ARI came to belong to different clusterings.
+# clustering wins in the space that it was made in, and the truth wins only by the DTW distances
+# themselves. **Silhouettes from different spaces cannot be compared.** This is how, in Chapter 8, the
+# best silhouette and the best ARI came to belong to different clusterings.
 #
 # ## People differ more than seeds do
 #
@@ -313,9 +316,9 @@ pd.DataFrame(ranges, index=["lowest", "median", "highest"]).T.round(2)
 # Chapter 8, where the clusters must bridge different gaits and different tilts of the phone. So
 # these are two tasks, and a report should say which it means.
 #
-# It also tells us how much data we have. Neighbouring windows share half their samples, and one
-# person's windows share a gait, so 1,000 windows are far from 1,000 independent trials. For a claim
-# about people, the unit of evidence is the person, and Chapter 8 had three.
+# That spread also bears on how much data we have. Neighbouring windows share half their samples, and
+# one person's windows share a gait, so 1,000 windows are far from 1,000 independent trials. For a
+# claim about people, the unit of evidence is the person, and Chapter 8 had three.
 #
 # ## Controls show what a score is worth
 #
@@ -378,18 +381,19 @@ for name, Z in spaces.items():
 
 # %% [markdown]
 # It barely falls, and on these windows eighteen simple numbers do better than the whole pipeline.
-# What the baseline gets right, then, is mostly level and vigour. DTW can see the shape of a step,
-# as the nearest neighbours of Chapter 7 showed, but little of that reaches the clusters.
+# What the baseline gets right, then, is mostly level and vigour. DTW can see the shape of a step: in
+# Exercise 7.4 it told the movements apart with level and vigour taken out. But little of that reaches
+# the clusters.
 #
 # ## A fair comparison changes one thing at a time
 #
 # Chapter 8 set *DTW with a diffusion map* against *Euclidean distance with PCA*. To divide the
 # credit, we need the other two combinations. A diffusion map of Euclidean distances is easy. For
 # PCA of DTW distances there is **classical scaling** (classical multidimensional scaling, or MDS),
-# which recovers PCA's coordinates from the distances alone. If the points are centred, then subtracting
-# the row and column means from $-\tfrac12 d_{ij}^2$ leaves their inner products $x_i^\top x_j$, and
-# the leading eigenvectors of that matrix give the principal components. We skip the proof and check
-# the result.
+# which recovers PCA's coordinates from the distances alone. Take the matrix of $-\tfrac12 d_{ij}^2$,
+# and subtract its column means and then its row means. That leaves the inner products $x_i^\top x_j$
+# of the centred points. Its leading eigenvectors, each times the root of its eigenvalue, are PCA's
+# coordinates. We skip the proof and check the result.
 
 
 # %%
@@ -425,20 +429,21 @@ def crossed(windows, truth, dtw):
 
 
 each = pd.DataFrame([crossed(*person) for person in people])
+simple = [adjusted_rand_score(truth, cluster(summary(windows))) for windows, truth, _ in people]
 columns = {"first 1,000 windows": crossed(X, y, distances), "mean over subjects": each.mean()}
 pd.DataFrame(columns).rename_axis(["distance", "embedding"]).round(2)
 
 # %% alt="ARI of each subject for four combinations and a simple rival. Both Euclidean rows lie low and both DTW rows high, whichever the embedding. Means and deviations come a little below DTW." tags=["hide-input", "slide"] slide="Change one thing at a time" caption="The distance earned the lead: diffusion does no better than **classical scaling**, which is PCA from distances. The last row uses each channel's mean and spread."
-simple = [adjusted_rand_score(truth, cluster(summary(windows))) for windows, truth, _ in people]
 rows = {", ".join(name): scores for name, scores in each.items()}
 strips(rows | {"means and deviations": simple}, "ARI of each subject", "method")
 plt.show()
 
 # %% [markdown]
-# The rows overlap, but much of that is because some people are easy for every method. Every method
-# saw the same people, so we can take the difference *within* each person. The **standard error** of
-# the mean difference is the standard deviation of the differences, divided by the root of the number
-# of people. A mean within two standard errors of zero could well be chance.
+# Each dot is one subject, and the last row is our `simple` rival. The rows overlap, partly because
+# some people are easier than others for every method. Every method saw the same people, so we can
+# take the difference *within* each person. The **standard error** of the mean difference is the
+# standard deviation of the differences, divided by the root of the number of people. A mean within
+# two standard errors of zero could well be chance.
 
 # %%
 ours = each["DTW", "diffusion"]
@@ -454,9 +459,10 @@ for name, scores in rivals.items():
 
 # %% [markdown]
 # **The distance earned the lead.** With the same diffusion map, DTW beats the Euclidean distance
-# for every subject. With the same distances, the diffusion map does no better than classical
-# scaling, and its lead over means and deviations is slight. (The table's first column differs from
-# Chapter 8's scores only because k-means now has ten starts.)
+# for every subject. With the same distances, the diffusion map does no better than classical scaling,
+# and on the first 1,000 windows it does worse. Even its lead over means and deviations could be
+# chance. (The table's first column differs from Chapter 8's scores only because k-means now has ten
+# starts.)
 #
 # How can DTW matter so much, if the order of the samples matters so little? The Euclidean distance
 # charges for the point of the stride at which a window happens to start. DTW largely drops that
@@ -487,7 +493,8 @@ def stability(distances, labels, factor):
 
 # %% [markdown]
 # We compute all three for every subject and bandwidth, and keep the ARI too, to judge the judges.
-# One half for each subject shows the trend. To judge a single clustering, average over many halves.
+# One half for each subject shows the trend. To judge a single clustering, average over many halves,
+# as [Chapter 11](11_your_own_data.ipynb) does.
 
 # %%
 trials = {}
@@ -518,10 +525,11 @@ fig.legend([thin[0], thick[0]], ["one subject", "mean"], loc="outside lower cent
 plt.show()
 
 # %% [markdown]
-# So a smaller $\varepsilon$ is not the answer: at the narrowest setting the ARI collapses. The
-# silhouette is highest exactly there. The smallest cluster, down to a few windows, gives the
-# failure away. Stability hardly notices, because a method can make the same mistake every time
-# (Hennig, 2007). An unstable clustering is suspect, but a stable one need not be right.
+# So a smaller $\varepsilon$ is not the answer: at the narrowest setting the mean ARI collapses, and
+# wider kernels than the median do slightly better. The silhouette is highest exactly where the ARI is
+# lowest. The smallest cluster, down to a few windows, gives the failure away. Stability hardly
+# notices, because a method can make the same mistake every time (Hennig, 2007). An unstable
+# clustering is suspect, but a stable one need not be right.
 #
 # Finally, let the silhouette and the sizes choose each subject's bandwidth. We add two
 # rules that use labels. One takes the factor that is best on average for the *other* subjects,
@@ -558,7 +566,8 @@ for rule, chosen in choices.items():
 # - The ARI is corrected for chance, and still overlooks small groups, so read the contingency table.
 #   The silhouette judges shape in one space, and can be high where there are no groups.
 # - A score means little without its spread over seeds and people, a control, a simple rival, and a
-#   comparison that changes one thing at a time. Here those showed that DTW did the work.
+#   comparison that changes one thing at a time. Here those showed that the distance, not the
+#   diffusion, earned the baseline's lead.
 # - A setting chosen with labels must be scored on other data. Without labels you can catch failures,
 #   but no criterion that we tried reliably finds the best setting.
 #
@@ -611,7 +620,7 @@ check("9.2", accuracy)
 # Two methods have the scores `first` and `second`, one for each subject. Write
 # `gain_interval(first, second)` by the **bootstrap**: draw as many subjects as there are, with
 # replacement, and take their mean of `first - second`; repeat 5,000 times; return the two values
-# that enclose the middle 95% of those means. Then try it on two columns of `each`.
+# that enclose the middle 95% of those means. Then try it on `ours` against each of the `rivals`.
 
 
 # %% tags=["solution"]
@@ -626,9 +635,15 @@ def gain_interval(first, second):
 # %%
 check("9.3", gain_interval)
 
+# %% tags=["solution"]
+for name, scores in rivals.items():
+    low, high = gain_interval(ours, scores)
+    print(f"baseline minus {name}: {low:+.2f} to {high:+.2f}")
+
 # %% [markdown] tags=["solution"]
-# Subtracting first keeps each person's two scores together, so the differences between people
-# cancel. Resampling the two lists separately would leave those in, and give too wide an interval.
+# Subtracting first keeps each person's two scores together, so what makes a person easy for both
+# methods cancels. Resampling the two lists separately would leave it in, and give too wide an
+# interval. Only the first interval excludes zero, as the standard errors suggested.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 9.4: Let the silhouette choose $k$
