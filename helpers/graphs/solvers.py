@@ -87,14 +87,17 @@ def _is_long(M: Matrix, tol: float) -> bool:
 
     Thin graphs have crowded eigenvalues but cheap factors; compact ones are the other way round.
     Factorising costs about the cube of the width, and Lanczos a pass over the edges for each hop
-    and digit.
+    and digit. It takes more if most edges are very light, for then a step is shorter than a hop.
     """
     order, parent = breadth_first_order(M, 0)
     node, hops = order[len(order) // 2], 0
     while node:
         node, hops = parent[node], hops + 1
     width = len(order) / 2 / hops  # the nodes at each distance from the first, on average
-    return bool(2 * width**3 < hops * M.nnz * -np.log10(tol))
+    weights = sparse.triu(M, 1).data
+    heavy_share = weights.mean() ** 2 / np.mean(weights**2)  # 1 if they are all equal
+    passes = hops * -np.log10(tol) / min(4 * heavy_share, 1)
+    return bool(2 * width**3 < passes * M.nnz)
 
 
 def _connected(M: Matrix, n: int, top: float | None, tol: float) -> Eigenpairs:
