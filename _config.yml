@@ -44,7 +44,7 @@ sphinx:
     bibtex_default_style: annotated
     autodoc_typehints: none
     autodoc_member_order: bysource
-    napoleon_use_ivar: true
+    napoleon_custom_sections: [[Attributes, params_style]]  # The usual form drops a last _.
     napoleon_use_param: false
     napoleon_use_rtype: false
     toc_object_entries_show_parents: hide

@@ -64,6 +64,14 @@ def test_reference_describes_every_public_function_and_class(site):
                 assert entry and entry.find_next_sibling("dd").text.strip(), name
 
 
+def test_reference_spells_names_and_values_as_code_does(site):
+    page = parse(site / "book/reference/api.html")
+    entry = page.find(id="helpers.DiffusionClustering").find_next_sibling("dd")
+    assert "labels_" in [name.text for name in entry.select("strong")]
+    assert '"narrow"' in entry.text and "“" not in entry.text
+    assert max(len(signature.text) for signature in page.select("dt.sig")) < 250
+
+
 def test_search_index_holds_the_prose_and_no_answer_or_code(site):
     script = (site / "_static/passages.js").read_text(encoding="utf-8")
     passages = json.loads(script.partition("=")[2].rstrip(";\n"))

@@ -52,6 +52,14 @@ def test_page_shows_the_blank_and_folds_every_solution(chapter):
     assert [fold.count("SECRET") for fold in folded] == [2, 1]
 
 
+def test_print_says_where_a_slider_stands(chapter):
+    data = '{"label": "σ", "values": ["0.1", "0.4"], "start": 1}'
+    html = f'<div class="book-slider"><script>{data}</script></div>'
+    chapter.cells[3].outputs[0].data["text/html"] = html
+    site, paper = (nbformat.writes(page(chapter, html=html)) for html in (True, False))
+    assert "stands at σ = 0.4" in paper and "stands at" not in site
+
+
 def test_slides_group_by_title_and_keep_formulae_whole(chapter):
     code, figure = slides(chapter)
     assert "<h2>1. A chapter</h2>" in code and "print(1 / 8)" in code and "0.125" in code

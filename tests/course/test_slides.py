@@ -20,7 +20,7 @@ def test_a_caption_stands_under_its_figure_and_an_answer_on_the_next_slide(chapt
     _, figure, answer = slides(chapter)
     assert figure.index("<img") < figure.index("Does it <strong>rise</strong>?")
     assert r"\(x^2\)" in answer and r"\(x^2\)" not in figure
-    assert "Does it" in answer and "we get" not in answer  # Only the question is repeated.
+    assert answer.index("<img") < answer.index("x^2") and "we get" not in answer
 
 
 def test_a_chapter_without_slides_leaves_the_deck_alone(chapter, tmp_path, monkeypatch):

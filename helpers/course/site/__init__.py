@@ -15,8 +15,9 @@ from helpers.course.chapters import read, uses_har
 from helpers.course.outputs import execute
 from helpers.course.site.downloads import download_links, download_table, write_downloads
 from helpers.course.site.pages import page
+from helpers.course.site.paper import fit_to_paper
 from helpers.course.site.playground import playground, still
-from helpers.course.site.reference import api_sections, skip_member
+from helpers.course.site.reference import api_sections, keep_quotes, short_signature, skip_member
 from helpers.course.site.search import Passage, index_page, write_index
 from helpers.data.har import find_har
 
@@ -30,6 +31,9 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("env-get-outdated", _all_pages)
     app.connect("source-read", _prepare)
     app.connect("autodoc-skip-member", skip_member)
+    app.connect("autodoc-process-signature", short_signature)
+    app.connect("object-description-transform", keep_quotes)
+    app.connect("doctree-resolved", fit_to_paper)
     app.connect("html-page-context", _drop_thebe)
     app.connect("html-page-context", _index)
     app.connect("build-finished", _finish)

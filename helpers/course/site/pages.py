@@ -1,7 +1,9 @@
 """Turn a chapter's tags and metadata into what the site and the PDF show."""
 
+import json
 from copy import deepcopy
 
+from bs4 import BeautifulSoup
 from nbformat import NotebookNode
 from nbformat.v4 import new_markdown_cell
 
@@ -33,14 +35,29 @@ def page(notebook: NotebookNode, *, html: bool) -> NotebookNode:
             task = f"{blank(cell.source)}\n\n\n{cells[index + 1].source}"
             result.cells.append(new_markdown_cell(f"```python\n{task}\n```"))
         if solution and not folded:
-            label = "Answers" if tagged(before, "quiz") else "Solution"
+            label = "Answer" if tagged(before, "quiz") else "Solution"
             result.cells.append(new_markdown_cell(opening.format(label)))
             folded = True
         hidden = has_blank(before) or (tagged(cell, "hide-input") and not html)
         result.cells.append(_shown(cell, without_code=hidden))
+        if not html:
+            result.cells += _slider_notes(cell)
     if folded:
         result.cells.append(new_markdown_cell(closing))
     return result
+
+
+def _slider_notes(cell: NotebookNode) -> list[NotebookNode]:
+    """For print, a line that says where each of the cell's sliders stands."""
+    html = "".join(out.get("data", {}).get("text/html", "") for out in cell.get("outputs", []))
+    scripts = BeautifulSoup(html, "html.parser").select(".book-slider script")
+    return [
+        new_markdown_cell(
+            f"*On the site, this figure has a slider. Here it stands at {slider['label']} = "
+            f"{slider['values'][slider['start']]}.*"
+        )
+        for slider in (json.loads(script.text) for script in scripts)
+    ]
 
 
 def _shown(original: NotebookNode, *, without_code: bool) -> NotebookNode:

@@ -127,7 +127,8 @@ def playground(folder: Path) -> str:
 def still(folder: Path) -> str:
     """Draw the first picture into `folder`, and return the Markdown that prints it."""
     caption, _ = _save(_FIRST_SET, NEIGHBOURS[_FIRST_STOP], folder / "playground.png")
-    return f"```{{raw}} latex\n\\sphinxincludegraphics{{playground.png}}\n```\n\n{caption}"
+    picture = r"\sphinxincludegraphics[width=0.62\linewidth]{playground.png}"
+    return f"```{{raw}} latex\n{picture}\n```\n\n{caption}"
 
 
 def _save(name: str, neighbours: int, path: Path) -> tuple[str, str]:

@@ -4,6 +4,10 @@ import inspect
 import re
 from importlib import import_module
 
+from docutils.nodes import Element
+
+from helpers import Settings
+
 # Subpackages in the order in which data flows through them.
 _SECTIONS = {
     "data": "Data",
@@ -45,3 +49,18 @@ def api_sections() -> str:
 def skip_member(app: object, what: str, name: str, *details: object) -> bool | None:
     """Leave out the methods that scikit-learn adds to an estimator for routing metadata."""
     return True if re.fullmatch(r"set_\w+_request", name) else None
+
+
+def short_signature(
+    app: object, what: str, name: str, member: object, options: object, *parts: str | None
+) -> tuple[str, str | None] | None:
+    """Keep the constants out of signatures: the entry on `Settings` lists them."""
+    signature, returned = parts
+    if member is Settings:
+        return "(**changes)", None
+    return (signature.replace(repr(Settings()), "Settings()"), returned) if signature else None
+
+
+def keep_quotes(app: object, domain: str, kind: str, description: Element) -> None:
+    """Leave the quotes around an option's values straight, so that they can be copied as code."""
+    description["support_smartquotes"] = False

@@ -11,7 +11,7 @@ from nbformat import NotebookNode
 
 from helpers.course.chapters import tagged, title
 from helpers.course.handouts import unlink
-from helpers.course.slides.outline import outline
+from helpers.course.slides.outline import Slide, outline
 from helpers.course.solutions import solved
 
 
@@ -19,7 +19,8 @@ def _tex(formula: str, options: dict) -> str:
     return rf"\[{escape(formula)}\]" if options["display_mode"] else rf"\({escape(formula)}\)"
 
 
-_MARKDOWN = MarkdownIt().enable("table").use(dollarmath_plugin, double_inline=True, renderer=_tex)
+_MARKDOWN = MarkdownIt("commonmark", {"typographer": True}).enable(["table", "smartquotes"])
+_MARKDOWN.use(dollarmath_plugin, double_inline=True, renderer=_tex)
 
 
 def slides(notebook: NotebookNode) -> list[str]:
@@ -28,9 +29,8 @@ def slides(notebook: NotebookNode) -> list[str]:
     for slide in outline(notebook):
         pages.append((slide.title, "\n".join(map(_content, slide.parts))))
         if slide.answer:
-            asked = "".join(_content(text) for text in slide.texts if "?" in text)
             heading = f"Answer: {slide.title.removeprefix('Question: ')}"
-            pages.append((heading, f"<blockquote>{asked}</blockquote>{_content(slide.answer)}"))
+            pages.append((heading, _reminder(slide) + _content(slide.answer)))
     return [
         f"<section><h2>{_MARKDOWN.renderInline(heading)}</h2>\n{body}\n"
         f"<footer>{escape(title(notebook))}</footer></section>"
@@ -38,20 +38,30 @@ def slides(notebook: NotebookNode) -> list[str]:
     ]
 
 
+def _reminder(slide: Slide) -> str:
+    """What an answer refers to: the slide's figures, or else its question."""
+    asked = "".join(_content(text) for text in slide.texts if "?" in text)
+    return "".join(map(_figures, slide.cells)) or f"<blockquote>{asked}</blockquote>"
+
+
 def _content(part: str | NotebookNode) -> str:
     return f"<div>{_MARKDOWN.render(unlink(part))}</div>" if isinstance(part, str) else _shown(part)
 
 
+def _figures(cell: NotebookNode) -> str:
+    alt = escape(cell.metadata.get("alt", ""))
+    return "".join(
+        data.get("text/html")
+        or f'<figure><img src="data:image/png;base64,{data["image/png"]}" alt="{alt}"></figure>'
+        for data in (output.get("data", {}) for output in cell.outputs)
+        if "image/png" in data
+    )
+
+
 def _shown(cell: NotebookNode) -> str:
     """A code cell's figures, or else its code and what it prints."""
-    figures = [output.data for output in cell.outputs if "image/png" in output.get("data", {})]
-    if figures:
-        alt = escape(cell.metadata.get("alt", ""))
-        return "".join(
-            data.get("text/html")
-            or f'<figure><img src="data:image/png;base64,{data["image/png"]}" alt="{alt}"></figure>'
-            for data in figures
-        )
+    if figures := _figures(cell):
+        return figures
     code = "" if tagged(cell, "hide-input") else f"<pre>{escape(solved(cell.source))}</pre>"
     return code + "".join(map(_printed, cell.outputs))
 
