@@ -40,8 +40,9 @@ def test_the_marking_guide_is_true(seed):
     assert score(np.delete(X, key.dead_channel, axis=1), key.y) < 0.05
     assert score(centred, key.y, "dtw") < 0.05
     assert min(score(centred, key.y), score(clean, y), score(clean, y, "dtw")) > 0.95
-    assert adjusted_rand_score(y, kmeans(clean.reshape(len(y), -1), k).labels) < 0.7
+    assert adjusted_rand_score(y, kmeans(clean.reshape(len(y), -1), k).labels) < 0.65
     model = DiffusionClustering().fit(clean)
     control = DiffusionClustering().fit(np.random.default_rng(0).permuted(clean, axis=2))
     assert model.n_clusters_ == k
-    assert max(control.gaps_.values()) < 1.5 and max(model.gaps_.values()) > 3.5
+    assert max(control.gaps_.values()) < 2 and model.gaps_[k] > 10
+    assert control.n_clusters_ == 1
