@@ -62,7 +62,7 @@ plt.show()
 # degree. A constant $f$ has no energy and tells us nothing, so we also ask that the heights average to
 # zero, with the same weights.
 
-# %% [markdown] tags=["slide"] slide="The least energy for a given size" caption="Here μ₁ and v₁ are the second lowest eigenvalue of the random-walk Laplacian and its eigenvector. For the two-level f of a split, R(f) is the **normalised cut**."
+# %% [markdown] tags=["slide"] slide="The least energy for a given size" caption="Here $\\mu_1$ is the second lowest eigenvalue of $L_\\text{rw}$, and $v_1$ its eigenvector. If $f$ has one level on each side of a split, $R(f)$ is the **normalised cut**."
 # The **Rayleigh quotient** of the heights $f$ is their energy over their size:
 #
 # $$
@@ -92,8 +92,8 @@ def rayleigh(K, f):
 
 
 # %% [markdown]
-# We try it on the crescents, whose kernel matrix is `K`, with `mu` and `V` for its lowest eigenpairs.
-# The hardest rivals are shapes close to $v_1$, so we include one.
+# We try it on the `moons` of the opening picture. Their kernel matrix is `K`, with the degrees `q` and
+# the lowest eigenpairs `mu` and `V`. The hardest rivals are shapes close to $v_1$, so we include one.
 
 # %%
 noise = np.random.default_rng(0).normal(size=len(K))
@@ -130,6 +130,8 @@ print(f"{'v1':18} R = {rayleigh(K, V[:, 1]):.5f}, and μ1 = {mu[1]:.5f}")
 # $$
 # \mu_1 \le R(f) = \operatorname{Ncut}(A, B) .
 # $$
+#
+# We check it on the split into the two crescents.
 
 # %%
 in_A = moon_of == 0
@@ -160,8 +162,8 @@ print(f"μ1 = {mu[1]:.5f}   R(f) = {two_levels:.5f}   Ncut = {ncut:.5f}")
 
 # %% [markdown]
 # A small $\phi_*$ means that the graph has a bottleneck. For two triangles with edges of weight 1 and a
-# bridge of weight 1, each side has volume 7, so $\phi_* = 1/7$. You met this number in Exercise 5.4:
-# it is the chance that a walker on the smaller side, placed there by $\pi$, leaves in one step.
+# bridge of weight 1, each side has volume 7, so $\phi_* = 1/7$. You met conductance in Exercise 5.4: it
+# is the chance that a walker on the smaller side, placed there by $\pi$, leaves in one step.
 #
 # To turn $v_1$ into a split we use the sweep cut, as in Exercise 2.3. Sort the nodes by their entry
 # in $v_1$. Of the $n - 1$ splits into the first few nodes and the rest, keep the one of least
@@ -202,7 +204,7 @@ def sweep(K, f):
 # price of passing from the squared stretches of the energy to plain ones.
 #
 # To test all four quantities we need $\phi_*$, and so graphs small enough to try every split. Twelve
-# nodes have 2,047.
+# nodes have 2,047. `cheeger` asserts the whole chain of inequalities for one such graph.
 
 # %%
 every_split = (np.arange(1, 2**11)[:, None] >> np.arange(12)) % 2 == 1  # binary digits
@@ -211,13 +213,8 @@ every_split = (np.arange(1, 2**11)[:, None] >> np.arange(12)) % 2 == 1  # binary
 def cheeger(K):
     mu, V = laplacian_eigenpairs(K, 2, "randomwalk")
     best, swept = conductance(K, every_split).min(), conductance(K, sweep(K, V[:, 1]))
-    return {
-        "μ1": mu[1],
-        "μ1 / 2": mu[1] / 2,
-        "best": best,
-        "sweep": swept,
-        "√(2 μ1)": np.sqrt(2 * mu[1]),
-    }
+    assert mu[1] / 2 <= best <= swept + 1e-12 <= np.sqrt(2 * mu[1])
+    return {"μ1": mu[1], "best": best, "sweep": swept}
 
 
 # %% [markdown]
@@ -238,10 +235,9 @@ for _ in range(100):
 trials = pd.DataFrame(rows)
 
 # %%
-chain = trials[["μ1 / 2", "best", "sweep", "√(2 μ1)"]].to_numpy()
-assert (np.diff(chain, axis=1) > -1e-12).all()  # each is at most the next, up to rounding
-print(f"the sweep is the best cut in {np.isclose(trials['sweep'], trials['best']).sum()} of 300")
-print(f"at worst it costs {(trials['sweep'] / trials['best']).max():.2f} times as much")
+loss = trials["sweep"] / trials["best"]
+print(f"the sweep is the best cut in {np.isclose(loss, 1).sum()} of 300")
+print(f"at worst it costs {loss.max():.2f} times as much")
 
 # %% alt="The conductance of the sweep cut against the eigenvalue, for 300 graphs, on logarithmic axes. All lie in the wedge between Cheeger's two bounds, most of them near the lower one." tags=["hide-input", "slide"] slide="300 graphs, all between Cheeger's bounds" caption="Each dot is a random graph of twelve nodes. A small eigenvalue always comes with a cheap cut, and a cheap cut with a small eigenvalue."
 fig, ax = plt.subplots(figsize=(6.5, 3.8))
@@ -255,10 +251,10 @@ ax.legend(loc="lower right", markerscale=1.5)
 plt.show()
 
 # %% [markdown]
-# The sweep mostly finds the very best cut, and every graph lies in the wedge. So **$\mu_1$ is small if
-# and only if the graph has a bottleneck**, and when it has one, the sweep finds one. Since
-# $\mu_1 = 1 - \lambda_1$ is the spectral gap of the walk, this also says that a tiny spectral gap
-# always comes with a set that a walker is unlikely to leave in any one step.
+# The sweep mostly finds the very best cut, and every graph lies in the wedge. In words, the theorem
+# says that **$\mu_1$ is small if and only if the graph has a bottleneck**, and when it has one, the
+# sweep finds one. Since $\mu_1 = 1 - \lambda_1$ is the spectral gap of the walk, this also says that a
+# tiny spectral gap always comes with a set that a walker is unlikely to leave in any one step.
 #
 # Our small graphs keep near the lower bound. Is the square root just a weakness of the proof? Compare
 # two graphs of 200 nodes: a *dumbbell*, which is two complete graphs joined by one edge, and a ring.
@@ -273,21 +269,22 @@ for name, graph in [("dumbbell", dumbbell), ("ring", ring)]:
     low, high = values[1] / 2, np.sqrt(2 * values[1])
     swept = conductance(graph, sweep(graph, vectors[:, 1]))
     assert low <= swept <= high
-    print(f"{name:8}  {low:.6f} ≤ {swept:.6f} ≤ {high:.6f}")
+    print(f"{name:8}  lower bound {low:.6f} ≤ cut {swept:.6f} ≤ upper bound {high:.6f}")
 
 # %% [markdown]
-# The dumbbell sits almost on the lower bound. The ring stays within a factor of about $\pi$ of the upper
-# one, however long we make it, so the square root is needed. Their eigenvalues are of one order, yet
-# their best cuts differ a hundredfold. The ring's $\mu_1$ is small mainly because the ring is *long*: a wave
-# can spread its rise over many edges, and pay for each only the square of a small stretch. So a
-# "bottleneck" in Cheeger's sense need not be a narrow place. To tell groups from mere length, compare
-# $\mu_1$ with the next eigenvalues, as the gap ratios of [Chapter 12](12_when_it_goes_wrong.ipynb) do.
+# The dumbbell sits almost on the lower bound. The ring stays within a factor of about three of the
+# upper one, however long we make it, so the square root is needed. Their eigenvalues are of one order,
+# yet their best cuts differ a hundredfold. The ring's $\mu_1$ is small mainly because the ring is
+# *long*: a wave can spread its rise over many edges, and pay for each only the square of a small
+# stretch. So a "bottleneck" in Cheeger's sense need not be a narrow place. To tell groups from mere
+# length, compare $\mu_1$ with the next eigenvalues, as the gap ratios of
+# [Chapter 12](12_when_it_goes_wrong.ipynb) do.
 #
 # ## A ladder puts the relaxation to the test
 #
-# That suggests how to fool the eigenvector: offer it a long direction and a bottleneck at once.
-# Chapter 2 had a ladder on which the signs of the eigenvector failed, and the sweep came to the rescue.
-# This one has two rails of $s$ nodes, with edges of weight 1, and weak rungs of weight $w$ all along.
+# That suggests how to fool the eigenvector: offer it a long direction and a bottleneck at once. Chapter
+# 2 had a ladder on which the signs of the eigenvector failed, and the sweep came to the rescue. This
+# one has $s$ weak rungs, which run along its whole length.
 
 
 # %%
@@ -344,13 +341,13 @@ slider(
 # A long, gentle wave can have less energy than the best cut.
 #
 # We can work out why. Every degree is about 2. Lifting one rail against the other has a Rayleigh
-# quotient of about $w$, and half a cosine along the ladder has about $\pi^2 / 2s^2$. The eigenvector is
-# whichever is lower. The cuts compare quite differently:
+# quotient of about $w$, and half a cosine along the ladder has about $\pi^2 / (2s^2)$, where $\pi$ is
+# the number. The eigenvector is whichever is lower. The cuts compare quite differently:
 #
 # | Shape | Rayleigh quotient | Conductance of its cut |
 # |---|---|---|
 # | rail against rail | $w$ | $w/2$ |
-# | wave along the ladder | $\pi^2 / 2s^2$ | $1/s$ |
+# | wave along the ladder | $\pi^2 / (2s^2)$ | $1/s$ |
 #
 # With $w = 6/s^2$ the wave just wins, and its cut costs about $s/3$ times too much. The next
 # eigenvector, $v_2$, should then be the one that we wanted.
@@ -362,9 +359,7 @@ for s in [30, 90, 270]:
     rungs = conductance(graph, np.arange(2 * s) < s)
     first, second = (conductance(graph, sweep(graph, f)) for f in vectors.T[1:])
     assert rungs < first <= np.sqrt(2 * values[1])
-    print(
-        f"s = {s:3}: against cutting the rungs, v1 costs {first / rungs:.0f}×, v2 {second / rungs:.0f}×"
-    )
+    print(f"s = {s:3}: v1's cut costs {first / rungs:.0f}× the rungs', v2's {second / rungs:.0f}×")
 
 # %% [markdown]
 # The loss grows without limit, and Cheeger's inequality holds all the while. It promises a cut no
@@ -409,7 +404,7 @@ for s in [30, 90, 270]:
 #
 # To watch the gap close, take two groups of 50 nodes, with weight 1 within a group and $w$ between
 # them. As $w$ nears 1, the groups dissolve. We take $k = 2$, and add the same random `jitter` to the
-# weights each time.
+# weights each time. `disturb` measures both sides of the theorem for one $w$.
 
 # %%
 group = np.repeat([0, 1], 50)
@@ -417,6 +412,7 @@ jitter = np.triu(np.random.default_rng(0).uniform(-0.2, 0.2, (100, 100)), 1)
 jitter += jitter.T
 
 
+# %%
 def disturb(w):
     clean = np.where(group[:, None] == group, 1, w)
     before, after = laplacian(clean, "symmetric"), laplacian(clean + jitter, "symmetric")
@@ -466,10 +462,11 @@ plt.show()
 # ## The graph's spectrum tends to that of the shape
 #
 # Data often lie near a smooth curve or surface, or its like in more dimensions: a **manifold**. A
-# manifold has vibrations of its own, as a bell does. They are the *eigenfunctions* of its
-# **Laplace–Beltrami operator**, which adds up the second derivatives along the manifold: the functions
-# that it only multiplies by a number, their eigenvalue. We give it the sign that makes these
-# eigenvalues $\nu_0 \le \nu_1 \le \dots$ non-negative.
+# manifold has vibrations of its own, as a bell does. They come from its **Laplace–Beltrami operator**,
+# which takes a function and adds up its second derivatives along the manifold, with a minus sign. An
+# **eigenfunction** is one that the operator only multiplies by a number, its eigenvalue. On a circle,
+# $\cos jx$ is one, with the eigenvalue $j^2$. We call a manifold's eigenvalues
+# $0 = \nu_0 \le \nu_1 \le \dots$
 #
 # Why should a graph know about them? $L_\text{rw} f = f - P f$ is the value at a point minus the average
 # around it. With the kernel $\exp(-d^2/\varepsilon)$, a step has variance $\varepsilon/2$ in each
@@ -489,8 +486,8 @@ plt.show()
 # \frac{4 \mu_\ell}{\varepsilon} \to \nu_\ell .
 # $$
 #
-# Such a manifold is finite and has no rim, like a sphere. "In probability" means that the chance of
-# missing the limit by any fixed amount tends to zero.
+# Compact and without boundary means of finite size and with no rim, like a sphere. "In probability"
+# means that the chance of missing the limit by any fixed amount tends to zero.
 #
 # We quote the theorem from Cheng and Wu (2022), who also show that the eigenvectors converge. If the sampling is
 # uneven, the same limit needs $\alpha = 1$, as on the circle of [Chapter 6](06_diffusion_maps.ipynb).
@@ -498,7 +495,8 @@ plt.show()
 # the diffusion map with $\alpha = 0$, less the weights $\lambda_\ell^t$.
 #
 # A sphere of radius 1 makes a good test. Its eigenvalues are $j(j + 1)$ for $j = 0, 1, 2, \dots$, each
-# $2j + 1$ times: after the zero come three 2s, five 6s and seven 12s.
+# $2j + 1$ times: after the zero come three 2s, five 6s and seven 12s. We compare these fifteen with the
+# graph's $4\mu_\ell/\varepsilon$, and take the mean relative error.
 
 # %%
 exact = np.repeat([2, 6, 12], [3, 5, 7])
@@ -506,6 +504,7 @@ sphere = np.random.default_rng(0).normal(size=(2400, 3))
 sphere /= np.linalg.norm(sphere, axis=1, keepdims=True)
 
 
+# %%
 def scaled_spectrum(points, epsilon):
     kernel = np.exp(-cdist(points, points, "sqeuclidean") / epsilon)
     return 4 * laplacian_eigenpairs(kernel, 16, "symmetric")[0][1:] / epsilon
@@ -653,8 +652,9 @@ def tangent(u, Q):
 
 
 # %% [markdown]
-# `race` builds a graph of $n$ nodes and takes the true $u_1$ from `eigh`. After each multiplication it
-# records the tangent from $u_1$ to the power iterate, to Lanczos's estimate, and to the Krylov space.
+# `race` builds a graph of $n$ nodes and takes the true $u_1$ from `eigh`. For each $t$ it records the
+# tangent from $u_1$ to the power iterate, to Lanczos's estimate, and to the Krylov space. (Lanczos
+# needs one more multiplication to make its pick, which we do not count.)
 
 
 # %%
@@ -700,7 +700,7 @@ for n, run in runs.items():
     power, fast = len(run["power"]) - 1, len(run["Lanczos"]) - 1
     print(f"n = {n:4}  g = {run['g']:.4f}  multiplications: power {power:4}, Lanczos {fast:3}")
 
-# %% alt="Left: the error of power iteration falls slowly and that of Lanczos steeply, each under its bound. Right: on logarithmic axes, the multiplications needed grow as one over the gap for power iteration, and as one over its square root for Lanczos." tags=["hide-input", "slide"] slide="Lanczos takes the square root of the work" caption="Left: each error stays under its proved bound. Right: as the relative eigengap g closes, the work grows as 1/g for power iteration, and 1/√g for Lanczos."
+# %% alt="Left: the error of power iteration falls slowly and that of Lanczos steeply, each under its bound. Right: on logarithmic axes, the multiplications needed grow as one over the gap for power iteration, and as one over its square root for Lanczos." tags=["hide-input", "slide"] slide="Lanczos takes the square root of the work" caption="Left: the errors, and bounds for the last result and for the best combination. Right: as the gap g closes, the work grows as 1/g or as 1/√g."
 fig, (left, right) = plt.subplots(1, 2, figsize=(9, 3.7), gridspec_kw={"wspace": 0.08})
 run, gaps = runs[200], np.array([run["g"] for run in runs.values()])
 for name, proved, color in zip(
@@ -723,8 +723,8 @@ plt.show()
 # %% [markdown]
 # The work of power iteration grows as $1/g$, and that of Lanczos only as $1/\sqrt g$. The theorem
 # speaks of the best vector in the Krylov space, which we could pick only if we knew $u_1$. The figure
-# shows Lanczos's own pick. Even that beats the bound, which allows for eigenvalues all over the rest of
-# the range, when a graph has only a few near the top.
+# shows Lanczos's own pick, and here even that beats the bound. The bound must allow for eigenvalues
+# anywhere below the gap, and these graphs have only a few close to it.
 #
 # So one number has two effects. When an eigengap is tiny, the eigenvectors on either side of it are slow
 # to compute, *and* a little noise may mix them. If a solver struggles, ask first whether the
@@ -732,9 +732,9 @@ plt.show()
 #
 # ## Takeaways
 #
-# - The normalised cut is a Rayleigh quotient, and $\mu_1$ is the least of these. The best conductance
-#   lies between $\mu_1/2$ and $\sqrt{2\mu_1}$, and the sweep cut lands there too. On a long graph that
-#   can still be far from the best.
+# - The normalised cut is a Rayleigh quotient, and no centred vector has a lower one than $\mu_1$. The
+#   best conductance lies between $\mu_1/2$ and $\sqrt{2\mu_1}$, and the sweep cut lands there too. On a
+#   long graph that can still be far from the best.
 # - Noise $E$ turns the span of the lowest $k$ eigenvectors by at most $2\lVert E \rVert / \delta$ in
 #   sine. The same eigengap $\delta$ decides how fast a solver finds them.
 # - On an evenly sampled manifold, the scaled spectrum of the graph tends to that of the manifold, if the
@@ -769,8 +769,8 @@ check("14.1", limits)
 # $f \ne 0$ has a conductance of at most $\sqrt{2 R(f)}$. Write `guarantee(K, f)`, which returns this
 # limit for a vector `f` that is not constant, and need not be centred yet.
 #
-# Then try it on the crescents, with 10, 100 and 1,000 steps of `f = P @ f` from random heights. Must a
-# solver converge before its vector is of use?
+# Then try it on the crescents, with 10, 100 and 1,000 steps of `f = P @ f` from random heights, where
+# `P = K / q[:, None]`. Must a solver converge before its vector is of use?
 
 
 # %% tags=["solution"]
@@ -793,20 +793,20 @@ for t in [10, 100, 1000]:
 
 # %% [markdown] tags=["solution"]
 # Subtracting a constant changes neither the order of the nodes nor the energy, so we may centre `f`
-# first, with the degrees as weights. Each step of the walk averages over neighbours, which lowers the
-# Rayleigh quotient and so tightens the guarantee. A good cut needs only a vector of low energy, and
-# that can come long before the eigenvector itself.
+# first, with the degrees as weights. Each step of the walk averages over neighbours, which with a
+# Gaussian kernel lowers the Rayleigh quotient and so tightens the guarantee. A good cut needs only a
+# vector of low energy, and that can come long before the eigenvector itself.
 
 # %% [markdown] tags=["exercise"]
-# ### Exercise 14.3: The eigenvectors swing, and their span stays
+# ### Exercise 14.3: One eigenvector, or their span
 #
 # Write `largest_sine(U, W)` with NumPy alone. Both arguments are $n \times k$ with orthonormal columns,
 # and the result is $\sin\theta$ for their spans. It is the spectral norm of what is left of `U` after
 # you subtract its projection onto the span of `W`.
 #
-# Then take three groups of 30 nodes, with weight 1 within and a fifth of that between, and add two different
-# small, symmetric jitters. Compare the two graphs' $u_1$ alone, and then their lowest three eigenvectors together.
-# Predict both results first.
+# Then take three groups of 30 nodes, with weight 1 within and a fifth of that between, and add two
+# different small, symmetric jitters. Compare the two graphs' $u_1$ alone, and then their lowest three
+# eigenvectors together. Predict both results first, and try several pairs of jitters.
 
 
 # %% tags=["solution"]
@@ -830,9 +830,9 @@ print(f"mean sine over 20 trials: u1 alone {alone:.2f}, all three {together:.2f}
 
 # %% [markdown] tags=["solution"]
 # The three groups are alike, so the clean graph has $\mu_1 = \mu_2$. With no gap between them, the
-# noise alone decides which direction in their plane is $u_1$. The gap after $\mu_2$ is wide, so the
-# span of all three hardly moves, and neither do the clusters. Never give a meaning to one eigenvector
-# whose eigenvalue has a close neighbour.
+# noise alone decides which direction in their plane is $u_1$, and two jitters agree on it only by luck.
+# The gap after $\mu_2$ is wide, so the span of all three hardly moves, and neither do the clusters.
+# Never give a meaning to one eigenvector whose eigenvalue has a close neighbour.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 14.4: Several eigenvectors at once
@@ -860,8 +860,9 @@ check("14.4", block_power)
 # %% [markdown] tags=["solution"]
 # Left alone, every column would turn towards the top eigenvector, until rounding erased the differences
 # between them. Making them orthonormal at each step keeps them apart and leaves their span as it is.
-# The span converges at a rate set by the $k$-th and the next eigenvalue of $M$. Gaps among the first $k$
-# do not matter, just as in the Davis–Kahan theorem. The method is called **subspace iteration**.
+# The span converges at a rate set by the ratio of the $k$-th largest eigenvalue of $M$ to the next.
+# Gaps among the first $k$ do not matter, just as in the Davis–Kahan theorem. The method is called
+# **subspace iteration**.
 
 # %% [markdown]
 # ## Quiz
