@@ -12,6 +12,7 @@ import matplotlib.pyplot as plt
 import networkx as nx
 import numpy as np
 import pandas as pd
+from matplotlib.colors import ListedColormap
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 from scipy.sparse.linalg import eigsh
@@ -86,9 +87,10 @@ plt.show()
 # \text{SNR} = \frac{\theta^2}{c} = \frac{(a - b)^2}{2(a + b)} .
 # $$
 #
-# Tossing all the coins would be slow for a large network, where nearly all of them say no. It is
-# almost the same to draw pairs at random, enough for the rate $a/n$, and then keep only the share
-# $b/a$ of those that cross.
+# Tossing all the coins would be slow for a large network, where nearly all of them say no. It is almost
+# the same to draw pairs at random, enough for the rate $a/n$, and then keep only the share $b/a$ of
+# those that cross. `adjacency` turns a list of pairs into a sparse $K$, and `block_model` returns $K$
+# with each node's group.
 
 
 # %%
@@ -139,7 +141,7 @@ def accuracy(y, labels):
     return score_clustering(y, np.asarray(labels, int))["accuracy"]
 
 
-# %% [markdown] tags=["slide"] slide="When does the signal leave the bulk?" answer="At SNR = 1. Below it the eigenvector is noise: the groups are there, but it does little better than a coin."
+# %% [markdown] tags=["slide"] slide="When does the signal leave the bulk?" answer="Just above SNR = 1, though it takes an SNR of 2 to see it. Up to 1 the eigenvector is noise: the groups are there, but it does little better than a coin."
 # **Explore.** At which **signal-to-noise ratio**, SNR $= \theta^2/c$, does the second eigenvalue leave the
 # bulk? What does its eigenvector know before that?
 
@@ -172,8 +174,9 @@ slider(
 
 # %% [markdown]
 # Up to SNR $= 1$, the second eigenvalue stays at the edge of the bulk, and its eigenvector is noise:
-# the groups are there, but it does little better than a coin. Beyond 1 the eigenvalue moves out, and
-# the two groups draw apart. (The mean degree is 40, and so is the largest eigenvalue, off the picture.)
+# the groups are there, but it does little better than a coin. Beyond 1 the two groups draw apart. The
+# eigenvalue moves out too, but so slowly at first that it takes an SNR of 2 to see it. (The largest
+# eigenvalue is off the picture, near the mean degree of 40.)
 #
 # The theory of random matrices says exactly how this goes. We quote the result without proof (Nadakuditi and Newman, 2012).
 #
@@ -253,7 +256,7 @@ print("Chapter 4's cluster sizes:", *np.bincount(spectral_clustering(K, 2)))
 # Neither. Both eigenvectors are localised: a handful of the thousands of nodes carry most of their
 # squared entries. Let us look at the network around the largest entry of each.
 
-# %% alt="Left: the adjacency matrix's eigenvector sits on the centre of a star with some fifty neighbours. Right: the normalised matrix's eigenvector sits on a small tree, which hangs from the rest of the network by one edge." tags=["hide-input", "slide"] slide="Eigenvectors get stuck on hubs and on dangling trees" caption="The leading eigenvectors of a sparse network sit on a **hub**, a node with many edges, or on a **dangling tree**, which hangs by one edge."
+# %% alt="Left: the adjacency matrix's eigenvector sits on the centre of a star with some fifty neighbours. Right: the normalised matrix's eigenvector sits on a small tree, which hangs from the rest of the network by one edge." tags=["hide-input", "slide"] slide="Eigenvectors get stuck on hubs and on dangling trees" caption="Bright nodes hold the eigenvector: a **hub**, which has many edges, or a **dangling tree**, which hangs by one. A grey halo means further edges, not drawn."
 G = nx.from_scipy_sparse_array(K)
 fig, axs = plt.subplots(1, 2, figsize=(8.8, 3.8))
 titles = ["adjacency matrix $K$: a hub", "$S = D^{-1/2} K D^{-1/2}$: a dangling tree"]
@@ -271,10 +274,10 @@ for ax, v, title, most in zip(axs, second.values(), titles, [50, 40], strict=Tru
 plt.show()
 
 # %% [markdown]
-# A grey halo marks a node with further edges, which are not drawn.
-# The adjacency matrix is drawn to a hub. Dividing by the degrees cures that, and exposes the opposite
-# weakness: a **dangling tree**, a set of nodes without cycles that hangs from the rest by one edge.
-# Both effects are easy to prove.
+# A grey halo marks a node with further edges, which the picture leaves out. The eigenvector of $K$ sits
+# on a hub. Dividing by the degrees cures that, and exposes the opposite weakness. The five bright nodes
+# on the right are a **dangling tree**: a set of nodes without cycles that hangs from the rest by one
+# edge. Both effects are easy to prove.
 #
 # **Proposition.** Take a connected network with unweighted edges.
 #
@@ -286,18 +289,22 @@ plt.show()
 # $$
 #
 # *Proof.* (1) Put $\sqrt q$ on the node, 1 on each neighbour and 0 elsewhere. This vector $g$ has
-# $g^\top g = 2q$ and $g^\top K g \ge 2q\sqrt q$. Their ratio is a Rayleigh quotient
-# ([Chapter 14](14_why_it_works.ipynb)), which the largest eigenvalue is never below. (2) The tree has
-# $s - 1$ edges, each counted twice in its volume, and one edge that leaves. So the right-hand side is
-# its normalised cut, and $\mu_1$ is the minimum of the relaxed problem. ∎
+# $g^\top g = 2q$ and $g^\top K g \ge 2q\sqrt q$. Their ratio is a weighted average of the eigenvalues
+# of $K$, like the Rayleigh quotient of [Chapter 14](14_why_it_works.ipynb), so the largest is no less.
+# (2) The tree has $s - 1$ edges, each counted twice in its volume, and one edge that leaves. So the
+# right-hand side is its normalised cut, and $\mu_1$ is the minimum of the relaxed problem.
+# $\blacksquare$
 #
-# To find the dangling trees, pluck off nodes of degree 1 until none is left. What remains is called
-# the **2-core**, and what came off is the trees.
+# To find the dangling trees, pluck off nodes of degree 1 until none is left. What remains is called the
+# **2-core**, and what came off is the trees. We test the bounds on the largest hub and the largest
+# tree.
 
 # %%
 G = nx.from_scipy_sparse_array(K)
 trees = nx.connected_components(G.subgraph(G.nodes - nx.k_core(G, 2).nodes))
 tree = sorted(max(trees, key=len))
+
+# %%
 volume = 2 * len(tree) - 1
 tree_cut = 1 / volume + 1 / (q.sum() - volume)
 largest, mu_1 = top_two(K)[0][0], 1 - top_two(normalised(K))[0][1]
@@ -307,10 +314,11 @@ print(f"tree of {len(tree)} nodes: μ1 = {mu_1:.3f} ≤ {tree_cut:.3f}")
 print(f"normalised cut of the true groups: {nx.normalized_cut_size(G, np.flatnonzero(y)):.3f}")
 
 # %% [markdown]
-# Both bounds hold. A hub's eigenvalue is more than twice the mean degree, so the three hubs push the
-# communities out of the leading eigenvectors. And the last line shows that the eigenvectors of $S$ are
-# not to blame: the tree really has a far smaller normalised cut than the true groups. We asked the
-# wrong question. More data would not help, since a larger sparse network has larger trees.
+# Both bounds hold. The eigenvalue that carries the groups is of the order of the mean degree, and a
+# hub's is more than twice that. So the three hubs take the first three places. And the last line shows
+# that the eigenvectors of $S$ are not to blame: the tree's normalised cut really is less than half that
+# of the true groups. We asked the wrong question. More data would not help, since a larger sparse
+# network has larger trees.
 #
 # ## Regularising makes small degrees count for less
 #
@@ -330,7 +338,7 @@ print(f"normalised cut of the true groups: {nx.normalized_cut_size(G, np.flatnon
 # %% [markdown]
 # Papers write $\tau$ for $\rho$; we keep that letter for lifetimes. You can picture an extra edge of
 # weight $\rho$ at each node, through which a walker leaves the network. At a hub it is hardly ever
-# taken. In a tree it is taken about every other step, so the tree no longer holds the walker.
+# taken. In a tree it is taken more often than not, so the tree no longer holds the walker.
 #
 # **Proposition.** Let $\rho > 0$. If a vector $u$ of length 1 is zero outside a set whose degrees are
 # at most $q$, then
@@ -341,7 +349,7 @@ print(f"normalised cut of the true groups: {nx.normalized_cut_size(G, np.flatnon
 #
 # *Proof.* Put $g = (D + \rho I)^{-1/2} u$. Since $g^\top L g \ge 0$, we have
 # $g^\top K g \le g^\top D g$. The left side is $u^\top S_\rho u$, and the right side is a mean of the
-# $q_i/(q_i + \rho)$ with the weights $u_i^2$. ∎
+# $q_i/(q_i + \rho)$ with the weights $u_i^2$. $\blacksquare$
 #
 # The best that a vector on our tree can do is the largest eigenvalue of the tree's block of the matrix.
 
@@ -368,7 +376,7 @@ plt.show()
 
 # %% [markdown]
 # Without regularising, the tree alone almost reaches the second eigenvalue. With it, the tree falls
-# well short, and the eigenvector spreads over the whole network, with one sign for each group.
+# well short, and the eigenvector spreads over the whole network, mostly with one sign for each group.
 #
 # ## Below a threshold, no method can find the groups
 #
@@ -422,9 +430,9 @@ plt.show()
 # arise by chance are enough to hold $K$ back.
 #
 # Read the theorem with care. Above the threshold it promises *better than chance*, not perfection: a
-# node whose only neighbour is in the other group will be misplaced by anyone. And it concerns two
-# equal groups with equal mean degrees. If one group has more edges, the degrees alone give it away.
-# Abbe (2018) surveys the other cases.
+# node whose only neighbour is in the other group will be misplaced by anyone. And it concerns two equal
+# groups with equal mean degrees. If one group has more edges, the degrees alone beat a coin. Abbe
+# (2018) surveys the other cases.
 #
 # ## Unit rows take out the degrees
 #
@@ -455,10 +463,9 @@ plt.show()
 # Scaling each row to length 1 keeps the direction alone.
 #
 # So the method for networks is: regularise, take the leading eigenvectors, scale the rows, and run
-# k-means (Qin and Rohe, 2013). The estimator builds on these steps when `metric="affinity"` tells it
-# that its input is a graph: an adjacency matrix, dense or sparse, or a graph from the package networkx.
-# It does not regularise a graph whose leading modes are very slow even so, such as a grid, for there
-# the constant would draw them to wherever the degrees happen to be high.
+# k-means (Qin and Rohe, 2013). `DiffusionClustering` builds on these steps when `metric="affinity"`
+# tells it that its input is a graph: an adjacency matrix, dense or sparse, or a graph from the package
+# networkx.
 
 # %%
 by_hand = kmeans(normalize(rows), 2).labels
@@ -470,6 +477,12 @@ assert accuracy(y, labels) > 0.75
 print(f"the estimator on the network with hubs and trees: {accuracy(y, labels):.1f}")
 
 # %% [markdown]
+# It does as well as our own steps on both networks. It also knows when to leave the degrees alone. On a
+# grid, or a graph of nearest neighbours, regularising would draw the eigenvectors to wherever the
+# degrees happen to be high. Such a graph gives itself away: a step of the plain walk hardly changes its
+# leading regularised eigenvectors. The estimator then uses the plain walk, and `preparation_` says
+# which it took.
+#
 # ## A real network, beside Louvain
 #
 # Zachary (1977) recorded which of the 34 members of a university karate club met outside it. Then a
@@ -486,9 +499,9 @@ print(f"the estimator on the network with hubs and trees: {accuracy(y, labels):.
 # \Big( K_{ij} - \frac{q_i q_j}{\operatorname{vol}} \Big) .
 # $$
 #
-# The **Louvain method** (Blondel et al., 2008) moves one node at a time to the neighbouring cluster
-# that raises $Q$ most. When no move helps, it merges each cluster into one node and starts again. It
-# needs no $k$.
+# The **Louvain method** (Blondel and colleagues, 2008) moves one node at a time to the neighbouring
+# cluster that raises $Q$ most. When no move helps, it merges each cluster into one node and starts
+# again. It needs no $k$.
 
 
 # %%
@@ -511,7 +524,7 @@ splits = {
     "Louvain": louvain(club),
 }
 
-# %% alt="The karate club three times. The spectral clusters equal the real split but for one member, who is circled. Louvain divides each side further." tags=["hide-input", "slide"] slide="A karate club splits in two" caption="**Modularity** is the share of edge weight within clusters, beyond chance. **Louvain** maximises it and chooses its own k. Data: Zachary (1977)."
+# %% alt="The karate club three times. The spectral clusters equal the real split but for one member, who is circled. Louvain divides each side further." tags=["hide-input", "slide"] slide="A karate club splits in two" caption="**Modularity** is the share of edge weight within clusters, beyond chance. **Louvain** seeks a high one, and chooses its own k. Data: Zachary (1977)."
 place = np.array(list(nx.kamada_kawai_layout(club, weight=None).values()))
 fig, axs = plt.subplots(1, 3, figsize=(9, 4))
 for ax, (name, labels) in zip(axs, splits.items(), strict=True):
@@ -546,8 +559,9 @@ print(f"modularity in pure noise: {modularity_of(noise, louvain(noise)):.1f}")
 
 # %% [markdown]
 # More than in the karate club. A sparse network can be divided in so many ways that some division looks
-# good by chance (Guimerà et al., 2004). Spectral clustering returns clusters for noise too. So
-# compare any score with that of a control, such as a random network with the same degrees.
+# good by chance (Guimerà and colleagues, 2004). Asked for two clusters, spectral clustering finds them
+# in noise too. So compare any score with that of a control, such as a random network with the same
+# degrees.
 #
 # ### Bring your own list of edges
 #
@@ -582,9 +596,9 @@ print(dict(zip(network, labels.tolist(), strict=True)))
 #
 # - **Direction.** Our methods need a symmetric $K$. A `MultiGraph` forgets the direction and keeps
 #   every row, so the 5 and the 2 messages add up. A plain `Graph` would keep only the last of them.
-# - **Weights.** Larger must mean closer. Turn a length or a cost into an affinity with a kernel. For
-#   an unweighted network, leave out both mentions of `"messages"`. If you pass the graph itself in the
-#   place of its matrix, only an attribute called `weight` counts.
+# - **Weights.** Larger must mean closer. Turn a length or a cost into an affinity with a kernel. If
+#   your table has no weights, leave out both mentions of `"messages"`, and each row counts 1. If you
+#   pass the graph itself in the place of its matrix, only an attribute called `weight` counts.
 # - **Components.** Count them with `nx.number_connected_components`. No edge says which community
 #   a small separate component belongs to. The estimator sets its nodes aside, and says how many in
 #   `preparation_`. They get the label 0, which is no finding.
@@ -604,6 +618,7 @@ print(dict(zip(network, labels.tolist(), strict=True)))
 # not regularise here: a grid has no dangling trees, and we want the textbook method's own answer.
 #
 # Our photograph comes with scikit-learn. We average blocks of 8 × 8 pixels to keep the graph small.
+# Then we ask for five segments, from the colours alone and from the graph.
 
 # %%
 photo = load_sample_image("china.jpg")[:424] / 255
@@ -623,13 +638,9 @@ segments = {
     "k-means on colours": kmeans(colours, 5).labels,
     "normalised cut": spectral_clustering(K_photo, 5),
 }
-for name, labels in segments.items():
-    inside = sparse.coo_array((1.0 * (labels[i] == labels[j]), (i, j))) > 0
-    print(f"{name}: {connected_components(inside)[0]} connected regions")
+
 
 # %% alt="Top: a photograph of a pagoda above a lake, its speckled k-means clusters, and five solid segments from the normalised cut: the pagoda, the sky on either side, and the trees on either side. Bottom: three eigenvectors drawn as images, each nearly constant on those regions." tags=["hide-input", "slide"] slide="The normalised cut segments a photograph" caption="Nearby pixels are joined, strongly if their colours are alike. Photograph by danielbuechele (CC BY 2.0), reduced."
-from matplotlib.colors import ListedColormap
-
 fig, axs = plt.subplots(2, 3, figsize=(9, 4.1))
 five = {"cmap": ListedColormap(plots.COLORS[:5]), "vmin": -0.5, "vmax": 4.5}
 axs[0, 0].imshow(small)
@@ -654,7 +665,7 @@ plt.show()
 # %% [markdown]
 # k-means knows nothing of position, so it scatters the striped pagoda over several clusters. The graph
 # holds it together, and each eigenvector jumps at an outline. But the sky comes out as two segments,
-# because the pagoda all but cuts it in two: a segment is a connected region, not a kind of thing.
+# because the pagoda all but cuts it in two: a segment is a region, not a kind of thing.
 #
 # **Explore.** Which failure of Chapter 4 returns when $\sigma$ is small? When it is large, what
 # decides where the cuts go?
@@ -681,10 +692,10 @@ slider(
 )
 
 # %% [markdown]
-# With a small $\sigma$, a few bright pixels are all but cut off and take a segment, like the straggler
-# of Chapter 4. With a large one, colour no longer counts. The graph is a plain grid, and its cheapest
-# cuts make tiles of similar size. That taste for equal sizes is always at work, and it is why the
-# normalised cut will split a large plain background before it finds a small object.
+# With a small $\sigma$, a few odd pixels are all but cut off and take a segment, like the straggler of
+# Chapter 4. With a large one, colour no longer counts. The graph is a plain grid, and its cheapest cuts
+# make tiles of similar size. That taste for equal sizes is always at work, and it is why the normalised
+# cut will split a large plain background before it finds a small object.
 #
 # ## Takeaways
 #
@@ -692,8 +703,8 @@ slider(
 #   above the square root of its mean degree. Below that threshold, every method guesses.
 # - In a sparse network, the eigenvectors of $K$ stick to hubs and those of $S$ to dangling trees. Add
 #   the mean degree to every degree, and scale the rows to length 1.
-# - Anything with a notion of "linked" is a graph, pixels included. Every method returns clusters, even
-#   for noise, so compare with a control.
+# - Anything with a notion of "linked" is a graph, pixels included. Even noise can be cut into clusters
+#   with a good score, so compare with a control.
 #
 # ## Exercises
 
@@ -743,15 +754,14 @@ check("15.2", modularity)
 # %% [markdown] tags=["exercise"]
 # ### Exercise 15.3: A rival to regularising
 #
-# Physicists tame sparse networks with the **Bethe Hessian** (Saade et al., 2014),
+# Physicists tame sparse networks with the **Bethe Hessian** (Saade and colleagues, 2014),
 #
 # $$
 # H = (r^2 - 1) I - r K + D ,
 # $$
 #
 # where $r$ is the square root of the mean degree. Write `bethe_hessian(K)` for a sparse `K`, and return
-# a dense array. What is
-# $H$ when $r = 1$?
+# a dense array. What is $H$ when $r = 1$?
 #
 # Its *negative* eigenvalues are said to count the detectable communities. Count them in
 # `block_model(1500, 5, snr)`, for an SNR on either side of the threshold.
