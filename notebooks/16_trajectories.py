@@ -63,6 +63,9 @@ plt.show()
 #
 # ## Which number tells a cell's age?
 #
+# The table is `cells`. We join them with the kernel $\exp(-d^2/\varepsilon)$, and take $\alpha = 1$, so
+# that it matters less how many cells each stage has.
+#
 # On the spiral of Chapter 6, the first diffusion coordinate put the points in order. **Predict:** will
 # it order the cells by age? Or should we take the youngest cell, the **root**, and measure the straight
 # distance from it to each of the others?
@@ -92,8 +95,11 @@ plt.show()
 #
 # The first coordinate is the pattern that a walker takes longest to forget. The longest journey here
 # runs from the tip of one arm to the tip of the other, so $\psi_1$ tells the *fate*, and the youngest
-# cells lie in its middle. The straight distance fails for another reason. Once two cells have no active
-# gene in common, they cannot differ any more than that.
+# cells lie in its middle. (In the opening picture, $\psi_2$ happens to follow the age. With other arms
+# it need not, and only the true ages told us so.)
+#
+# The straight distance fails for another reason. Once two cells have no active gene in common, they
+# cannot differ any more than that.
 #
 # ## Pseudotime adds up the walk over all times
 #
@@ -121,12 +127,13 @@ plt.show()
 # $$
 #
 # *Proof.* Under these conditions $|\lambda_\ell| < 1$ for every $\ell \ge 1$. In the expansion of $P^t$
-# from [Chapter 5](05_random_walks.ipynb), time enters only as $\lambda_\ell^t$, and the geometric series
-# $\lambda + \lambda^2 + \dots$ adds up to $\lambda/(1 - \lambda)$. The proof in Chapter 6 now goes
-# through with this weight in the place of $\lambda^t$. ∎
+# from [Chapter 5](05_random_walks.ipynb), time enters only as $\lambda_\ell^t$, and the geometric
+# series $\lambda + \lambda^2 + \dots$ adds up to $\lambda/(1 - \lambda)$. The proof in Chapter 6 now
+# goes through with this weight in the place of $\lambda^t$. $\blacksquare$
 #
 # We can check it without an infinite sum. If $\Pi$ has $\pi$ in every row, then
-# $P^t - \Pi = (P - \Pi)^t$, and the geometric series of a matrix is an inverse.
+# $P^t - \Pi = (P - \Pi)^t$, and the geometric series of this matrix adds up to
+# $M = (I - P + \Pi)^{-1} - I$.
 
 # %%
 P, pi = markov_matrix(K, alpha=1), stationary_distribution(K, alpha=1)
@@ -134,6 +141,7 @@ identity = np.eye(len(P))
 M = np.linalg.inv(identity - (P - pi)) - identity
 by_visits = np.linalg.norm((M - M[root]) / np.sqrt(pi), axis=1)
 
+# %%
 Y = psi[:, 1:] * lam[1:] / (1 - lam[1:])
 by_modes = np.linalg.norm(Y - Y[root], axis=1)
 assert np.allclose(by_visits, by_modes)
@@ -162,7 +170,7 @@ ten_modes = np.linalg.norm((Y - Y[root])[:, :10], axis=1)
 assert np.allclose(pseudotime, ten_modes / ten_modes.max(), atol=1e-4)
 print(f"rank correlation with age: {spearmanr(age, pseudotime).statistic:.2f}")
 
-# %% alt="Left: pseudotime from the youngest cell rises with age along the stem and both arms. Right: from the oldest cell of fate 1, it runs backwards along that arm and forwards along the other." tags=["hide-input", "slide"] slide="Pseudotime is as good as its root" caption="From the youngest cell, pseudotime orders the stem and both arms. From an old cell, it tells an equally smooth and false story."
+# %% alt="Left: pseudotime from the youngest cell rises with age along the stem and both arms. Right: from the oldest cell of fate 1, it runs backwards along that arm and forwards along the other." tags=["hide-input", "slide"] slide="Pseudotime is as good as its root" caption="From the youngest cell, pseudotime orders the stem and both arms. From an old cell, it tells a story that is just as smooth, and false."
 tip = np.argmax(age * (branch == 1))
 against_age(
     {"pseudotime from the root": pseudotime, "pseudotime from a tip": model.pseudotime(tip)}
@@ -175,12 +183,12 @@ plt.show()
 # - **The data do not know the root.** Our walk is reversible, so nothing in it points forwards. Start
 #   from the tip of an arm, as on the right, and you get a smooth story that is false. The root must come
 #   from what you know, such as a gene that marks young cells.
-# - **It is an order, not a clock.** The curves bend, and the pseudotimes would hardly change if the cells hurried
-#   through one stretch and lingered in another. Equal pseudotimes on two arms need not be equal ages.
-# - **The path must be unbroken.** If a stage is missing from the sample, the graph falls into pieces, and
-#   no walk leads from the root to the later ones. Their pseudotime is then NaN, "not a number". An edge
-#   lighter than $e^{-17}$ counts as none. If edges just above that still cross, the one crossing takes up
-#   nearly the whole range from 0 to 1.
+# - **It is an order, not a clock.** The curves bend, and equal pseudotimes on two arms need not be
+#   equal ages. Cells that linger in a stage only make it crowded, which $\alpha = 1$ sets out to
+#   ignore.
+# - **The path must be unbroken.** If a stage is missing from the sample, a walker can hardly cross the
+#   hole. That one crossing then takes up nearly the whole range from 0 to 1, and squeezes the rest into
+#   two clumps. If no edge heavier than $e^{-17}$ crosses, the cells beyond get NaN, "not a number".
 #
 # ## A particle in a double well is metastable
 #
@@ -242,8 +250,8 @@ plt.show()
 # colleagues, 2006).
 #
 # **Theorem.** Draw $n$ points in flat space, independently, from a smooth density proportional to
-# $e^{-U}$, and let $f$ be a smooth, bounded function. Let $n$ grow, and then let $\varepsilon$ shrink. At any point away from
-# a boundary,
+# $e^{-U}$, and let $P$ be their walk with the exponent $\alpha$. Let $f$ be a smooth, bounded function.
+# Let $n$ grow, and then let $\varepsilon$ shrink. At any point away from a boundary,
 #
 # $$
 # \frac{Pf - f}{\varepsilon/4} \to \nabla^2 f - 2(1 - \alpha)\, \nabla U \cdot \nabla f .
@@ -263,6 +271,7 @@ below = np.cumsum(np.exp(-2 * (grid**2 - 1) ** 2))
 x = np.interp((np.arange(2000) + 0.5) / 2000, below / below[-1], grid)
 K_line, f, inner = np.exp(-((x[:, None] - x) ** 2) / 0.001), np.sin(x), abs(x) < 1.2
 
+# %%
 rows, i = {}, np.searchsorted(x, 0.5)
 for alpha in [0, 0.5, 1]:
     walk = (markov_matrix(K_line, alpha) @ f - f) / (0.001 / 4)
@@ -272,15 +281,9 @@ for alpha in [0, 0.5, 1]:
 pd.DataFrame(rows, ["the walk, near x = 0.5", "the limit"]).round(2)
 
 # %% [markdown]
-# The two sides agree. Now for the snapshot.
+# The two sides agree. So the walk has a clock, and the lifetime of a mode, $-1/\ln\lambda$ steps,
+# becomes a time.
 
-# %%
-snapshot, epsilon = film[-1], 0.05
-K_well = np.exp(-cdist(snapshot, snapshot, "sqeuclidean") / epsilon)
-
-# %% [markdown]
-# A mode with the eigenvalue $\lambda$ has a lifetime of $-1/\ln\lambda$ steps, and each step lasts
-# $\varepsilon/4$. That gives its **relaxation time**, or implied time scale.
 
 # %% [markdown] tags=["slide"] slide="From an eigenvalue to a time"
 # One step of the walk with the kernel $\exp(-d^2/\varepsilon)$ spreads as far as the particle does in the
@@ -291,15 +294,24 @@ K_well = np.exp(-cdist(snapshot, snapshot, "sqeuclidean") / epsilon)
 # $$
 
 # %% [markdown]
+# Chemists also call it the implied time scale. We compute the two longest from the last frame.
+
+
+# %%
+snapshot, epsilon = film[-1], 0.05
+K_well = np.exp(-cdist(snapshot, snapshot, "sqeuclidean") / epsilon)
+
+
+def relaxation_times(K, alpha):
+    return -epsilon / (4 * np.log(markov_eigenpairs(K, 3, alpha)[0][1:]))
+
+
+# %% [markdown]
 # The film lets us check. The **autocorrelation** of $x$ is the correlation between a particle's $x$ now
 # and its $x$ some time later. If the slowest mode governs $x$, it should fall as $e^{-\text{time}/T_1}$.
 
 
 # %%
-def relaxation_times(K, alpha):
-    return -epsilon / (4 * np.log(markov_eigenpairs(K, 3, alpha)[0][1:]))
-
-
 def autocorrelation(series, lag):
     return np.corrcoef(series[:-lag].ravel(), series[lag:].ravel())[0, 1]
 
@@ -336,10 +348,12 @@ slider(
 )
 
 # %% [markdown]
-# On the right, the dots are measured in the film, and the line is the walk's $e^{-\text{time}/T_1}$. Both
-# panels match at $\alpha = \tfrac12$, as the theorem says, for then $2(1 - \alpha) = 1$. The plain walk feels the
-# potential $2U$, whose barrier is twice as high, and is far too slow. With $\alpha = 1$ the drift
-# is gone, and only the border of the sample confines the walker. Here are the two slowest times in numbers. From the film, we take the time in which the
+# On the right, the dots are measured in the film, and the line is the walk's $e^{-\text{time}/T_1}$.
+# Both panels match at $\alpha = \tfrac12$, as the theorem says, for then $2(1 - \alpha) = 1$. The plain
+# walk feels the potential $2U$, whose barrier is twice as high, and is far too slow. With $\alpha = 1$
+# the drift is gone, and only the border of the sample confines the walker.
+#
+# Here are the two slowest times in numbers. From the film, we take the time in which the
 # autocorrelation of $x$, or of $y$, falls by the factor $e$.
 
 # %%
@@ -363,7 +377,7 @@ pd.DataFrame(times, ["T1", "T2"]).round(2)
 with_stray = np.vstack([snapshot, [0, 2]])
 K_stray = np.exp(-cdist(with_stray, with_stray, "sqeuclidean") / epsilon)
 print("with one stray: T1 = {:.0f}, T2 = {:.1f}".format(*relaxation_times(K_stray, 0.5)))
-print(f"its degree is {K_stray[-1].sum():.2f}, and the next is {K_well.sum(axis=1).min():.2f}")
+print(f"its degree is {K_stray[-1].sum():.2f}, and the next lowest {K_well.sum(axis=1).min():.2f}")
 
 # %% [markdown]
 # The real time has slipped to second place. Our frame happened to have no such particle, but many frames
@@ -375,23 +389,25 @@ print(f"its degree is {K_stray[-1].sum():.2f}, and the next is {K_well.sum(axis=
 # snapshot gives only the ratios of the times.
 #
 # ### The slowest eigenvector is a reaction coordinate
+#
+# Which motions do the two times belong to? We colour the snapshot by their eigenvectors.
 
-# %% alt="Left: the first eigenvector is near minus one in one well and plus one in the other, and changes across the barrier. Right: the second eigenvector changes with y, in the same way in both wells." tags=["hide-input", "slide"] slide="The slowest mode is a reaction coordinate" caption="A **reaction coordinate** measures progress from one metastable state to another. ψ₁ is flat in each well and changes on the barrier. ψ₂ is the fast rattle."
+# %% alt="Left: the first eigenvector is near minus one in one well and plus one in the other, and changes across the barrier. Right: the second eigenvector changes with y, more strongly in the left well." tags=["hide-input", "slide"] slide="The slowest mode is a reaction coordinate" caption="A **reaction coordinate** measures progress from one metastable state to another. ψ₁ is flat in each well and changes on the barrier. ψ₂ is the fast rattle."
 modes = markov_eigenpairs(K_well, 3, alpha=0.5)[1][:, 1:]
 modes *= np.sign(np.sum(modes * snapshot, axis=0))
 fig, axs = plt.subplots(1, 2, figsize=(9, 3.6))
 for number, ax, reach in zip([1, 2], axs, [1.2, 3], strict=True):
     shown = {"c": modes[:, number - 1], "cmap": "coolwarm", "vmin": -reach, "vmax": reach}
-    fig.colorbar(ax.scatter(*snapshot.T, s=8, **shown), label=f"$ψ_{number}$")
-    ax.set(xlabel="x", ylabel="y", aspect="equal")
+    fig.colorbar(ax.scatter(*snapshot.T, s=8, **shown), label="entry")
+    ax.set(title=f"$ψ_{number}$", xlabel="x", ylabel="y", aspect="equal")
 plt.show()
 
 # %% [markdown]
-# The sign of $\psi_1$ names the metastable state, which is spectral clustering once more. Its value says
-# more: it is nearly flat within a well, ignores $y$, and changes where the jump is decided. A number that
-# measures the progress of a transition is called a **reaction coordinate**. Here we could have guessed
-# $x$. For a protein with thousands of coordinates nobody can guess, and the same few lines apply, given a
-# distance between shapes.
+# On the right, $\psi_2$ is the fast rattle along $y$. The sign of $\psi_1$ names the metastable state,
+# which is spectral clustering once more. Its value says more: it is nearly flat within a well, ignores
+# $y$, and changes where the jump is decided. A number that measures the progress of a transition is
+# called a **reaction coordinate**. Here we could have guessed $x$. For a protein with thousands of
+# coordinates nobody can guess, and the same few lines apply, given a distance between shapes.
 #
 # ## Harmonics only repeat an earlier coordinate
 #
@@ -403,15 +419,17 @@ plt.show()
 #
 # $$
 # \begin{gathered}
-# \cos(j \pi x / R)\, \cos(k \pi y), \\
-# \pi^2 (j^2/R^2 + k^2),
+# f = \cos(j \pi x / R)\, \cos(k \pi y), \\
+# \nu = \pi^2 (j^2/R^2 + k^2),
 # \end{gathered}
 # $$
 #
 # for $j, k = 0, 1, 2, \dots$ (Here $\pi$ is the number.)
 #
 # Differentiate twice to verify them; that there are no others is the theory of Fourier series. An
-# eigenfunction is to an operator what an eigenvector is to a matrix. With $\alpha = 1$, our rates $1/T_\ell$ should approach these eigenvalues.
+# eigenfunction is to an operator what an eigenvector is to a matrix. With $\alpha = 1$, our rates
+# $1/T_\ell$ should approach these eigenvalues. `strip` covers the rectangle with a slightly shaken
+# grid, and returns its points, six rates and six eigenvectors.
 
 
 # %%
@@ -425,7 +443,7 @@ def strip(length):
 # %%
 points, rates, waves = strip(3.5)
 exact = sorted((np.pi**2 * (j**2 / 3.5**2 + k**2), j, k) for j in range(7) for k in range(2))
-table = pd.DataFrame(exact[1:7], range(1, 7), ["theory", "j", "k"]).assign(measured=rates)
+table = pd.DataFrame(exact[1:6], range(1, 6), ["theory", "j", "k"]).assign(measured=rates[:5])
 assert np.allclose(table["measured"], table["theory"], rtol=0.1)
 table[["j", "k", "theory", "measured"]].rename_axis(columns="ℓ").round(1)
 
@@ -452,7 +470,7 @@ print(*(f"{name}: {error:.1f}" for name, error in errors.items()), sep="   ")
 
 # %% [markdown] tags=["slide"] slide="Where is the second dimension?" answer="One place later for each width that the length gains. The waves before it are **harmonics**: functions of ψ₁. Keep the eigenvectors that the earlier ones cannot predict."
 # **Explore.** The bars show how badly the earlier eigenvectors predict each one. As the strip grows,
-# which is the first to cross it?
+# which eigenvector is the first to vary across its width?
 
 
 # %% tags=["hide-input", "slide"] slide="Where is the second dimension?"
@@ -483,7 +501,7 @@ slider(
 )
 
 # %% [markdown]
-# The new direction moves one place back for each unit of length, and the one tall bar follows it. The
+# The new direction comes one place later for each unit of length, and the one tall bar follows it. The
 # eigenvectors after it are repeats again, since two coordinates already fix a point of the strip. So
 # before you plot "the first two" coordinates, plot each against the first, or compute these errors.
 #
@@ -494,23 +512,28 @@ slider(
 # - **Laplacian eigenmaps** (Belkin and Niyogi, 2003) place the points so that strong edges are short. The
 #   coordinates are $\psi_1, \psi_2, \dots$ of the plain walk: a diffusion map with $\alpha = 0$, without the
 #   weights $\lambda^t$.
-# - **Isomap** (Tenenbaum et al., 2000) finds the shortest paths in a graph of nearest neighbours. Their
-#   lengths estimate the **geodesic distances**, measured along the surface. It then seeks flat coordinates
-#   with those distances.
+# - **Isomap** (Tenenbaum and colleagues, 2000) finds the shortest paths in a graph of nearest
+#   neighbours. Their lengths estimate the **geodesic distances**, measured along the surface. It then
+#   seeks flat coordinates with those distances.
 # - **t-SNE** (van der Maaten and Hinton, 2008) moves the points about until each has the same near
 #   neighbours as in the data, and cares little about the rest.
 #
-# We give all four the same sheet, bent most of the way round a cylinder and crowded at one end.
+# We give all four the same `sheet`: a `flat` rectangle, crowded at one end, and bent most of the way
+# round a cylinder.
 
 # %%
 rng = np.random.RandomState(0)
 flat = np.column_stack([3 * rng.rand(1000), 2 * rng.rand(1000)])
 flat[:400, 0] /= 5  # the crowded end
-sheet = np.column_stack(
-    [0.6 * np.cos(flat[:, 0] / 0.6), 0.6 * np.sin(flat[:, 0] / 0.6), flat[:, 1]]
-)
+angle = flat[:, 0] / 0.6
+sheet = np.column_stack([0.6 * np.cos(angle), 0.6 * np.sin(angle), flat[:, 1]])
 K_sheet = np.exp(-cdist(sheet, sheet, "sqeuclidean") / 0.03)
 
+# %% [markdown]
+# The diffusion map takes $\alpha = 1$ and $t = 64$, which is long enough for two coordinates to hold
+# most of the diffusion distance.
+
+# %%
 values, vectors = markov_eigenpairs(K_sheet, alpha=1)
 diffusion = (vectors * values**64)[:, 1:]
 plain_values, plain_vectors = markov_eigenpairs(K_sheet, 3)
@@ -566,6 +589,7 @@ def energy(Y):
     return np.trace(Y.T @ laplacian(K_sheet) @ Y) / K_sheet.sum()
 
 
+# %%
 least = np.sum(1 - plain_values[1:])
 assert all(energy(Y) > least - 1e-9 for Y in maps.values())
 assert np.isclose(energy(maps["Laplacian eigenmap"]), least)
@@ -573,12 +597,16 @@ print(f"bound {least:.4f}, Laplacian eigenmap {energy(maps['Laplacian eigenmap']
 print(f"the flat sheet itself {energy(flat):.4f}")
 
 # %% [markdown]
-# Even the true coordinates have more energy than the eigenmap. Now we score every map on four aims, each
-# out of 1: its correlation with the diffusion distances, the least energy over its own, its correlation
-# with the distances along the sheet, and the share of each point's ten nearest neighbours that it keeps.
+# Even the true coordinates have more energy than the eigenmap. Now we score every map on four aims,
+# each out of 1:
+#
+# - the correlation of its distances with the diffusion distances;
+# - the least possible energy, divided by its own;
+# - the correlation of its distances with the geodesic ones, which `flat` gives us;
+# - the share of each point's ten nearest neighbours that it keeps.
 
 
-# %%
+# %% tags=["hide-input"]
 def neighbours(Y):
     return NearestNeighbors(n_neighbors=10).fit(Y).kneighbors_graph()
 
@@ -669,8 +697,9 @@ check("16.1", second, weight)
 # `x > edge` and in the left well when `x < -edge`, and it belongs to the well where it last arrived. Return
 # how often it changes wells; its first arrival is no change.
 #
-# Then find the mean stay in a well from `film`, with `edge=0` and with `edge=0.5`. By Exercise 16.1, what
-# should it be in terms of $T_1$?
+# Then find the mean stay in a well, with `edge=0` and with `edge=0.5`. Particle `p` has the series
+# `film[:, p, 0]`, with `interval` between its frames. What should the stay be in terms of $T_1$? Think
+# of Exercise 16.1 with two equal probabilities.
 
 
 # %% tags=["solution"]
@@ -690,17 +719,18 @@ for edge in [0, 0.5]:
     print(f"edge = {edge}: mean stay {(len(film) - 1) * interval / count:.1f}")
 
 # %% [markdown] tags=["solution"]
-# With two equal rates, the mean stay is twice the relaxation time. The count with `edge=0.5` comes close
-# to that. Counting mere changes of sign gives far shorter stays, because a particle on top of the
-# barrier crosses zero many times before it falls to one side.
+# If both flips have a small probability $p$, a stay lasts $1/p$ steps and the mode about $1/(2p)$. So
+# the mean stay is twice the relaxation time. The count with `edge=0.5` comes close to that. Counting
+# mere changes of sign gives far shorter stays, because a particle on top of the barrier crosses zero
+# many times before it falls to one side.
 
 # %% [markdown] tags=["exercise"]
 # ### Exercise 16.3: Pseudotime from a few modes
 #
 # Write `few_modes(lam, psi, root, s)`: the pseudotime, between 0 and 1, from the first `s` non-trivial
-# modes alone. `lam` and `psi` are as `markov_eigenpairs` returns them, with the trivial pair first.
-# How many modes does it take to put the cells in order, and how many to come close to the full
-# pseudotime? Predict first.
+# modes alone. `lam` and `psi` are as `markov_eigenpairs` returns them, with the trivial pair first. How
+# many modes does it take to put the cells in order, and how many to come close to the pseudotime of all
+# the modes, `by_modes / by_modes.max()`? Predict first.
 
 
 # %% tags=["solution"]

@@ -41,6 +41,7 @@ def jumps(answer: Callable) -> None:
         (np.array([-1, -0.2, 0.3, -0.1, 0.9, 0.2, 1.1, -1]), 0.5),
         (np.array([0.1, -0.3, -0.9, 0.4, -1.2]), 0.8),
         (np.array([0.2, -0.1, 0.3]), 0.5),
+        (np.array([-1, 0.5, -1, 1]), 0.5),
         *((rng.normal(size=30).round(3), edge) for edge in (0, 0.6, 1.2)),
     ]
     slips = {
@@ -49,6 +50,9 @@ def jumps(answer: Callable) -> None:
         ),
         "That treats the barrier as a third state. There the particle keeps its last well.": (
             lambda x, edge: changes(wells(x, edge))
+        ),
+        "That lets the particle arrive at `edge` itself. It must get beyond it.": (
+            lambda x, edge: changes(np.sign(x[abs(x) >= edge]))
         ),
         "That counts the first arrival too.": (
             lambda x, edge: solution(x, edge) + wells(x, edge).any()

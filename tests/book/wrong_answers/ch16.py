@@ -33,6 +33,7 @@ WRONG = {
         JUMPS + "np.count_nonzero(np.diff(wells, prepend=0))": "first arrival",
         JUMPS + "abs(np.diff(wells)).sum()": "twice",
         JUMPS + "np.sum(state[1:] * state[:-1] < 0)": "within one frame",
+        JUMPS + "np.count_nonzero(np.diff(np.sign(x[abs(x) >= edge])))": "`edge` itself",
         JUMPS + "np.sum(np.diff(wells) > 0)": "Expected",
     },
     "16.3": {
