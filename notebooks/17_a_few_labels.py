@@ -35,21 +35,14 @@ from helpers.course import check, slider
 plots.use_style()
 
 
-# %%
-def interview(model, truth, n, batch=1):
-    """Return a copy of the model that has asked n more questions, which `truth` has answered."""
-    model = deepcopy(model)
-    for _ in range(n // batch):
-        rows = model.query(batch)
-        model.teach(rows, truth[rows])
-    return model
-
-
+# %% alt="Two charts with one row of windows for each of 21 wearers. On the left all are grey but for thirty coloured stars. On the right every window has the colour of an activity, and a few short stretches are black, for wrong." tags=["hide-input", "slide"] slide="Thirty answers name a whole recording" caption="The method chose thirty windows to ask about, and spread the answers. HAR's published labels stand in for the person who answers."
 har = load_har()
 untaught = DiffusionClassifier().fit(har.X)
-taught = interview(untaught, har.y, 30)
+taught = deepcopy(untaught)
+for _ in range(30):
+    rows = taught.query()
+    taught.teach(rows, har.y[rows])
 
-# %% alt="Two charts with one row of windows for each of 21 wearers. On the left all are grey but for thirty coloured stars. On the right every window has the colour of an activity, and a few short stretches are black, for wrong." tags=["hide-input", "slide"] slide="Thirty answers name a whole recording" caption="The method chose thirty windows to ask about, and spread the answers. HAR's published labels stand in for the person who answers."
 wearer = np.unique(har.subjects, return_inverse=True)[1]
 place = pd.Series(wearer).groupby(wearer).cumcount().to_numpy()
 asked, correct = list(taught.answers_), taught.transduction_ == har.y
@@ -141,8 +134,9 @@ slider(
 )
 
 # %% [markdown]
-# Move the slider. Do the values travel along the crescents or across them? Where do they end up least
-# decided? In the end nothing changes any more, and each point equals the mean of its neighbours.
+# Move the slider. Where do the values end up least decided? They travel along the crescents, and stay
+# palest at the inner tips, where the two nearly touch. In the end nothing changes any more: each point
+# equals the mean of its neighbours.
 
 # %% [markdown] tags=["slide"] slide="Where the averaging ends"
 # A **harmonic function** equals the answers where there are any, and has $f = Pf$ elsewhere. An
@@ -156,18 +150,21 @@ slider(
 # $$
 
 # %% [markdown]
-# As always, the weights are symmetric and not negative. (The word has nothing to do with the "harmonics"
-# of Chapter 6.)
+# (A harmonic function has nothing to do with the "harmonics" of Chapter 6.) Throughout, the weights are
+# symmetric and not negative.
 #
-# *Proof.* The walk does end, since an answer can be reached from everywhere and the graph is finite. Its
-# chance of ending at a 1 is 1 or 0 at an answered case. From any other case it first takes a step, so
-# its chance is the mean of its neighbours' chances. That makes the chance harmonic. If two functions
-# were harmonic, their difference would be too, with 0 at every answer. A mean cannot exceed all that it
-# averages, so where the difference is largest, its neighbours are as large, and theirs, all the way to
-# an answer. The largest difference is therefore 0, and so is the smallest. $\blacksquare$
+# *Proof.* The walk does end, since an answer can be reached from everywhere and the graph is finite.
+# Its chance of ending at a 1 is 1 or 0 at an answered case. From any other case it first takes a step,
+# so its chance is the mean of its neighbours' chances. That makes the chance harmonic.
+#
+# If two functions were harmonic, their difference would be too, with 0 at every answer. A mean cannot
+# exceed all that it averages, so where the difference is largest, its neighbours are as large, and
+# theirs, all the way to an answer. The largest difference is therefore 0, and so is the smallest.
+# $\blacksquare$
 #
 # We need not iterate. On the unanswered cases $U$, the condition $f = Pf$ says that $Lf = 0$. Move the
-# answered cases $A$ to the right-hand side, and a linear system is left:
+# answered cases $A$ to the right-hand side, and a linear system is left. The subscripts pick rows and
+# columns:
 #
 # $$
 # L_{UU}\, f_U = K_{UA}\, f_A .
@@ -202,27 +199,25 @@ print("chance to end at a 1:", ends_at_1[2:7].round(3))
 
 # %% alt="The harmonic function against the first coordinate, for 100, 400 and 1,600 points. It first spans the range from 0 to 1, and ends as a narrow band mostly below one half, far from the two starred answers." tags=["hide-input", "slide"] slide="With few labels the harmonic function goes flat" caption="A point is named 1 if it lies above the solid line. With 1,600 points, most of crescent 1 has sunk below it."
 fig, axs = plt.subplots(1, 3, figsize=(9.4, 3.7), sharey=True)
-flatness = {}
 for ax, n in zip(axs, [100, 400, 1600], strict=True):
     X_n, y_n, K_n = crescents(n)
     f_n, (q_0, q_1) = harmonic(K_n), K_n[:2].sum(axis=1)
-    ax.axhline(0.5, color="0.3", lw=1)
+    ax.axhline(0.5, color="0.3", lw=1, label="threshold")
     ax.axhline(q_1 / (q_0 + q_1), color="0.3", ls=":", label="limit from the answers' degrees")
     for j, color in enumerate(plots.COLORS[:2]):
         ax.scatter(X_n[y_n == j, 0], f_n[y_n == j], s=8, color=color, label=f"crescent {j}")
         ax.scatter(X_n[j, 0], j, s=200, marker="*", color=color, ec="black", lw=0.5)
     ax.set(title=f"{n:,} points: {np.mean((f_n > 0.5) == y_n):.0%} right")
     ax.set(xlabel="first coordinate", ylim=(-0.08, 1.08))
-    flatness[n] = (1 / q_0 + 1 / q_1) * (f_n @ laplacian(K_n) @ f_n)
 axs[0].set_ylabel("harmonic function f")
-fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=3, markerscale=2)
+fig.legend(*ax.get_legend_handles_labels(), loc="outside lower center", ncols=4, markerscale=2)
 plt.show()
 
 # %% [markdown]
-# More data made it worse, until most of the lower crescent is misnamed. The springs show why. An answer hangs on
-# its own edges only, whereas the edges between any two regions multiply as $n^2$. So it becomes cheapest
-# to leave everything level, and pull up one spike. Our bandwidth was fixed, but shrinking it is no cure:
-# Nadler, Srebro and Zhou (2009) show that, with a fixed number of labels, the limit is just as
+# More data made it worse, until most of the lower crescent is misnamed. The springs show why. An
+# answer's own edges multiply as $n$, but those between any two regions as $n^2$. So it becomes cheapest
+# to leave everything level, with one spike at each answer. Our bandwidth was fixed, but shrinking it is
+# no cure: Nadler, Srebro and Zhou (2009) show that, with a fixed number of labels, the limit is just as
 # uninformative for data of two or more dimensions.
 #
 # ### Commute time says where it goes flat
@@ -241,9 +236,10 @@ plt.show()
 
 # %% [markdown]
 # *Proof.* Fix the goal $j$, and let $h_i = H_{ij}$. Away from $j$, a walker takes one step and starts
-# afresh, so $h - Ph = 1$ there. Every vector $h - Ph$ has mean 0 under $\pi$, which forces its entry at
-# $j$ to be $1 - 1/\pi_j$. Expand in the $\psi_\ell$. For $\ell \ge 1$, this vector has the coefficient
-# $-\psi_\ell(j)$, so $h$ has $-\psi_\ell(j)/(1 - \lambda_\ell)$. Since $h_j = 0$,
+# afresh, so $h - Ph = 1$ there. A step leaves $\pi$ as it is, so $h - Ph$ has mean 0 under $\pi$, which
+# forces its entry at $j$ to be $1 - 1/\pi_j$. For $\ell \ge 1$, its inner product with $\psi_\ell$
+# under $\pi$ is then $-\psi_\ell(j)$. Since $I - P$ multiplies that mode by $1 - \lambda_\ell$, its
+# coefficient in $h$ is $-\psi_\ell(j)/(1 - \lambda_\ell)$. Subtract $h_j = 0$ from $h_i$ to get
 #
 # $$
 # H_{ij} = \sum_{\ell \ge 1} \psi_\ell(j)\, \frac{\psi_\ell(j) - \psi_\ell(i)}{1 - \lambda_\ell} .
@@ -252,7 +248,8 @@ plt.show()
 # Add the same with $i$ and $j$ exchanged. $\blacksquare$
 #
 # So commute time is a squared distance in a diffusion map with the weights $1/\sqrt{1 - \lambda_\ell}$,
-# and has no $t$ to choose. For the other side of the theorem, we solve $h - Ph = 1$ for each goal.
+# and has no $t$ to choose. To check it, we find the hitting times by solving $h - Ph = 1$ for each
+# goal.
 
 # %%
 H = np.zeros_like(P)
@@ -260,6 +257,7 @@ for j in range(len(P)):
     rest = np.arange(len(P)) != j
     H[rest, j] = np.linalg.solve(np.eye(len(P) - 1) - P[rest][:, rest], np.ones(len(P) - 1))
 
+# %%
 lam, psi = markov_eigenpairs(K)
 commute_map = psi[:, 1:] / np.sqrt(1 - lam[1:])
 C = cdist(commute_map, commute_map, "sqeuclidean")
@@ -282,36 +280,41 @@ assert np.isclose(C[0, 1], q.sum() * resistance)
 assert np.allclose(f, 1 / 2 + (C[:, 0] - C[:, 1]) / (2 * C[0, 1]))
 
 # %% [markdown]
-# In a large, well-knit graph there are so many routes that nearly all the resistance lies in leaving $i$
-# and entering $j$. Then $C_{ij} \approx \operatorname{vol} \cdot (1/q_i + 1/q_j)$, *wherever the two cases
-# are* (von Luxburg, Radl and Hein, 2014). Here is how much of the commute time between our answers that
-# accounts for.
+# In a large, well-knit graph there are so many routes that nearly all the resistance lies in leaving
+# $i$ and entering $j$. Then $C_{ij} \approx {\operatorname{vol}} \cdot (1/q_i + 1/q_j)$, *wherever the
+# two cases are* (von Luxburg, Radl and Hein, 2014). How much of the resistance between our two answers
+# is of that kind?
 
 # %%
-print(*(f"{n:,} points: {share:.0%}" for n, share in flatness.items()), sep="\n")
+for n in [100, 400, 1600]:
+    K_n = crescents(n)[2]
+    f_n, at_the_ends = harmonic(K_n), np.sum(1 / K_n[:2].sum(axis=1))
+    print(f"{n:5,} points: {at_the_ends * (f_n @ laplacian(K_n) @ f_n):.0%}")
 
 # %% [markdown]
-# Put the approximation into the formula for $f$, and $i$ drops out: $f_i \approx q_1/(q_0 + q_1)$. That
-# is the dotted line in the figure. The answer with the higher degree catches more walkers, and so names
-# nearly everything. (Equal degrees would hide the trouble here, but by luck.) The crescents still differ a little within the flat band, and Exercise 17.2 rescues that
-# difference. But we will go to the root of the trouble, which the theorem shows. A fast mode has
-# $\lambda_\ell \approx 0$ and still counts with the weight 1. There are nearly $n$ such modes, and
-# together they drown the few slow ones that know the shape.
+# Ever more of it. Put the approximation into the formula for $f$, and $i$ drops out:
+# $f_i \approx q_1/(q_0 + q_1)$, the dotted line in the figure. The answer with the higher degree
+# catches more walkers, and so names nearly everything. Exercise 17.2 rescues the small difference that
+# is left between the crescents.
+#
+# The theorem shows the root of the trouble. A fast mode has $\lambda_\ell \approx 0$ and still counts
+# with the weight 1. There are nearly $n$ such modes, and together they drown the few slow ones that
+# know the shape.
 #
 # ## Sum the diffusion over all times
 #
 # So let us not wait for a walker to hit one point. As in Chapter 6, we compare two cases by their whole
 # *clouds* of walkers, which overlap long before either hits the other's start. We do not know the right
-# time, since a class may be tight or sprawling. Let chance choose it: before each step, the walker stops
-# for good with the probability $r/(1 + r)$. For a small $r$ that is about $r$, and a
-# walk lasts $1/r$ steps on average. The chance that a walker from $i$ stops at $w$ is $G_{iw}$, where
+# time, since a class may be tight or sprawling. Let chance choose it: before each step, the walker
+# stops for good with the probability $r/(1 + r)$. A walk then lasts $1/r$ steps on average, and the
+# clouds are the rows of
 #
 # $$
 # G = \frac{r}{1 + r} \sum_{t=0}^{\infty} \frac{P^t}{(1 + r)^t} .
 # $$
 
-# %% [markdown] tags=["slide"] slide="Diffusion summed over all times" caption="Row i of G says where a walker from i stops. The left side is the overlap of two such clouds."
-# Let $G$ say where walks end, at the **stopping rate** $r$ a step.
+# %% [markdown] tags=["slide"] slide="Diffusion summed over all times" caption="The first line is the overlap of two clouds of walkers. In the second, the slow modes stand out."
+# $G_{iw}$ is the chance that a walker from $i$ stops at $w$, with the **stopping rate** $r$.
 #
 # **Theorem.** For symmetric, non-negative weights, positive degrees and $r > 0$,
 #
@@ -338,6 +341,7 @@ G, term = np.zeros_like(P), r / (1 + r) * np.eye(len(P))
 for _ in range(7000):
     G, term = G + term, term @ P / (1 + r)
 
+# %%
 weighted = psi / (1 - lam + r)
 overlap, by_modes = (G / pi) @ G.T, r**2 * weighted @ weighted.T
 assert np.allclose(overlap, by_modes)
@@ -358,19 +362,17 @@ print(f"r = {r}; overlap of the answers' clouds {overlap[0, 1]:.4f}, by modes {b
 by_hand = normalize(psi / (1 - np.minimum(lam, lam[1]) + r))
 assert np.allclose(by_hand, spreading_features(lam, psi))
 
-X_many, y_many, K_many = crescents(1600)
-F = spreading_features(*markov_eigenpairs(K_many, 150))
-
 # %% [markdown]
 # ### Fit the answers by regression
 #
 # The matrix $V = F F^\top$ says how alike two cases' clouds are, with 1 for the same cloud. Now suppose
-# that each class has an unknown **score** at every case, and that the scores are Gaussian, with mean 0 and
-# covariance $V$: cases with like clouds have like scores. An answer is a noisy reading of one case's
-# scores. We write the answers as the rows of $Y$, with 1 for the class named and 0 for the others.
-# Conditioning a Gaussian on some of its entries gives standard formulas, which we quote.
+# that each class has an unknown **score** at every case, and that the scores are Gaussian, with mean 0
+# and covariance $V$: cases with like clouds have like scores. An answer is a noisy reading of one
+# case's scores. Each answered case in $A$ has a row of $Y$, with 1 for the class named and 0 for the
+# others. Conditioning a Gaussian on such readings gives standard formulas, which we quote. As in NumPy,
+# $V_{A,:}$ holds the answered cases' rows, and $V_{:,A}$ their columns.
 
-# %% [markdown] tags=["slide"] slide="From answers to scores" caption="V holds the overlaps of the clouds, scaled to 1 on its diagonal. A lists the answered cases, and Y has a 1 for each one's class. The highest score names a case."
+# %% [markdown] tags=["slide"] slide="From answers to scores" caption="$V$ holds the overlaps of the clouds, scaled to 1 on its diagonal. $A$ lists the answered cases, and $Y$ has a 1 for each one's class. The highest score names a case."
 # In **Gaussian process regression**, answers with noise of variance $\eta$ give the expected scores, and
 # the covariance $V'$ that remains:
 #
@@ -395,11 +397,13 @@ def regress(F, rows, answers):
 
 # %% [markdown]
 # Each answer adds a smooth bump, a column of $V$, and the inverse sets the bumps' heights so that they
-# nearly reproduce the answers. The highest score names a case. `spread_labels` gets the same scores
-# without any $n \times n$ matrix, as a **Bayesian linear regression** with one weight for each mode and
-# class.
+# nearly reproduce the answers. The highest score names a case. `spread_labels` needs no $n \times n$
+# matrix: it does the same as a **Bayesian linear regression**, and returns a weight for each mode and
+# class. The features times these weights are the scores. We try it on the 1,600 points.
 
 # %%
+X_many, y_many, K_many = crescents(1600)
+F = spreading_features(*markov_eigenpairs(K_many, 150))
 scores, _ = regress(F, [0, 1], [0, 1])
 assert np.allclose(scores, F @ spread_labels(F[:2], [0, 1]))
 
@@ -435,29 +439,31 @@ plt.show()
 # Asking where it is largest is called **V-optimality**. The gain does not depend on what any answer says.
 
 # %% [markdown]
-# Ji and Han (2012) proposed this rule for the harmonic function's covariance. We try it on crescents
-# with a small third group beside them, and from here on we use the graph of `DiffusionClassifier`.
-# That is a graph of 16 neighbours with local bandwidths, as in
-# [Chapter 10](10_beyond_the_baseline.ipynb) but not faded, plus a quarter of one of 64.
+# Ji and Han (2012) proposed this rule for the harmonic function's covariance. We try it on a `toy` set:
+# crescents with a small third group beside them.
 
 # %% tags=["given"]
 toy, group = make_moons(360, noise=0.09, random_state=1)
 toy = np.r_[toy, np.random.RandomState(0).normal([1.9, 1.15], 0.1, (40, 2))]
 group = np.r_[group, np.full(40, 2)]
 
+# %% [markdown]
+# From here on, the features `F` come from the graph of `DiffusionClassifier`. It adds two graphs with
+# local bandwidths, as in [Chapter 10](10_beyond_the_baseline.ipynb) but not faded: one of 16
+# neighbours, and one of 64 at a quarter of the weight.
+
 # %%
 model = DiffusionClassifier().fit(toy)
 order = np.argsort(model.landmarks_)  # the graph's nodes, in the order of our rows
 F = spreading_features(*markov_eigenpairs(model.affinity_, 150))[order]
 
+# %% [markdown]
+# Six times over, we ask where the gain is largest, and update the covariance.
 
-def gains(V):
-    return np.sum(V**2, axis=0) / (V.diagonal() + eta)
-
-
+# %%
 V, questions = F @ F.T, []
 for _ in range(6):
-    gain, before = gains(V), V.trace()
+    gain, before = np.sum(V**2, axis=0) / (V.diagonal() + eta), V.trace()
     questions.append(gain.argmax())
     scores, V = regress(F, questions, group[questions])
     assert np.isclose(gain.max(), before - V.trace())  # the gain is what the answer removed
@@ -465,13 +471,30 @@ assert set(group[questions]) == {0, 1, 2}
 print("groups asked about:", group[questions])
 
 # %% [markdown]
-# The rule visits all three groups, although it knows nothing of groups, and the third has only one point
-# in ten. We never needed the answers to choose the questions. So `choose_questions` can give all
-# six in one **batch**, each chosen as if the earlier ones had been answered. The estimator does the same.
+# The rule visits all three groups, although it knows nothing of groups, and the third has only one
+# point in ten. We never needed the answers to choose the questions. So `choose_questions` can give all
+# six in one **batch**, each chosen as if the earlier ones had been answered. The estimator's `query`
+# does the same.
 
 # %%
 assert np.array_equal(questions, choose_questions(F, F[:0], 6))  # F[:0]: no case is answered yet
 assert np.array_equal(questions, model.query(6))
+
+# %% [markdown]
+# `teach` takes the answers, with no new fit, and `transduction_` then holds every case's name. Naming
+# the very cases that a method was fitted on is called **transduction**. `interview` lets an array
+# `truth` answer `n` more questions, on a copy of the model.
+
+
+# %%
+def interview(model, truth, n, batch=1):
+    model = deepcopy(model)
+    for _ in range(n // batch):
+        rows = model.query(batch)
+        model.teach(rows, truth[rows])
+    return model
+
+
 model_6 = interview(model, group, 6, batch=6)
 assert np.array_equal(model_6.transduction_, scores.argmax(axis=1))
 
@@ -487,12 +510,12 @@ focused = np.exp(-5 * margin) @ V**2 / (V.diagonal() + eta)
 focused[questions] = 0
 assert focused.argmax() == choose_questions(F, F[questions], scores=scores)[0] == model_6.query()[0]
 
-# %% [markdown] tags=["slide"] slide="The answers spread"
+# %% [markdown] tags=["slide"] slide="Which names are guesses?"
 # **Explore.** What is the small group called before it is asked about? How could you tell that this name
 # is a guess?
 
 
-# %% tags=["hide-input", "slide"] slide="The answers spread" answer="It borrows the name of a crescent. But once the crescents have their answers, it has the most variance left, and that draws a question to it."
+# %% tags=["hide-input", "slide"] slide="Which names are guesses?" answer="It borrows the name of a crescent. But once the crescents have their answers, it has the most variance left, and that draws a question to it."
 def draw_answers(n):
     so_far = interview(model, group, n)
     rows, labels = list(so_far.answers_), so_far.transduction_
@@ -529,7 +552,7 @@ slider(
 # ### Answer, skip and correct
 #
 # In real use there is no `group` to look up. You ask for some rows, look at those cases, and type what
-# you see. Labels can be text, and teaching needs no new fit.
+# you see. Labels can be text.
 
 # %%
 words = np.array(["upper", "lower", "small"])[group]  # these stand in for you
@@ -568,16 +591,15 @@ assert np.array_equal(session.transduction_, before)
 #
 # ## What the choosing and the spreading each buy
 #
-# Back to HAR. The method has two parts, so we cross them with two plain rivals: questions drawn at
-# random, and giving each window the answer of its **nearest** answered **neighbour**, by the same
-# distance. All four are scored on the **same recording** that they asked about, the answered windows
-# included. Naming the very cases that a method was fitted on is called **transduction**.
+# Back to HAR. The method has two parts, and each has a plain rival. The questions could be drawn at
+# random. And each window could take the answer of its nearest answered neighbour, by the same distance.
+# We score all four combinations on the recording that they asked about, the answered windows included.
 #
-# HAR's six activities are about equally common, and real days are not. So beside an even mix we draw two
-# that are mostly sitting, with few stairs or very few. Each mix is drawn five times, from one pool of
+# HAR's six activities are about equally common, and real days are not. So beside an even mix we draw
+# two with much sitting, and few stairs or very few. Each mix is drawn five times, from one pool of
 # 2,000 raw training windows.
 
-# %%
+# %% tags=["hide-input"]
 rng = np.random.RandomState(0)
 pool = rng.permutation(len(har.y))[:2000]
 pool_y, pool_distances = har.y[pool], series_distances(har.X[pool])
@@ -590,7 +612,12 @@ sizes = {mix: keep * np.bincount(pool_y) for mix, keep in mixes.items()}
 pd.DataFrame(sizes, har.activities).round().astype(int).rename_axis(columns="expected windows")
 
 
-# %%
+# %% [markdown]
+# In the figure, a line is the mean of the five draws. The band runs from the worst draw of the full
+# method to its best.
+
+
+# %% tags=["hide-input"]
 def contest(d, truth):
     """Yield the names that each of four methods gives, with ever more answers."""
     model = DiffusionClassifier(metric="precomputed").fit(d)
@@ -646,50 +673,44 @@ plt.show()
 #
 # ### Uneven recordings
 #
-# The right-hand panel looks nearly as good as the others. **Predict:** is it? A method that never
-# heard of stairs would lose only four windows in a hundred there. **Balanced accuracy** is harder to
-# please: it is the mean, over the classes, of the share of each that is named correctly.
+# The right-hand panel looks nearly as good as the others. But a method that never heard of stairs would
+# lose only four windows in a hundred there. **Balanced accuracy** is harder to please: it is the mean,
+# over the classes, of the share of each that is named correctly.
 
 # %% alt="Balanced accuracy against the number of answers. On the even and the uneven mix the full method reaches 90 per cent or so. On the very uneven mix it is still near two thirds after thirty answers, and its draws differ widely." tags=["hide-input", "slide"] slide="A rare class can hide" caption="**Balanced accuracy** counts every class alike. Stairs of 5% each are usually found. Stairs of 2% each can go unnoticed for thirty answers."
 draw_curves("balanced accuracy", 0.3)
 plt.show()
 
 # %% [markdown]
-# On the uneven mix, thirty or forty answers usually recover the small classes too. No clustering could be
-# expected to do that: without labels, nothing says that forty windows of stairs deserve a name more than
-# one half of the sitters does.
+# On the uneven mix, thirty or forty answers usually recover the small classes too. That is hard for a
+# clustering: without labels, nothing says that forty windows of stairs deserve a name more than half of
+# the sitters do.
 #
-# The very uneven mix shows the limit. After thirty answers the curve is still near two thirds, or four
-# classes out of six. Each kind of stairs has about as many windows as a case has neighbours in the narrow
-# graph, and they adjoin walking. They add little variance, and their wrong name has a wide margin, so the
-# questions go elsewhere. The small group of our toy was found because it stood apart. If you know of a rare
-# class, find one example yourself and `teach` it.
+# The very uneven mix shows the limit. After thirty answers the curve is little above two thirds, or
+# four classes out of six, and diffusion does no better than the nearest neighbour. Each kind of stairs
+# has only about sixteen windows, and they adjoin walking. They add little variance, and take its name
+# by a wide margin, so the questions go elsewhere. The small group of our toy was found because it stood
+# apart. If you know of a rare class, find one example yourself and `teach` it.
 #
 # ## When a person answers
 #
-# We return to the model of the opening picture, with its thirty answers about all the training windows.
+# We return to the opening picture. Its model is `untaught` before the thirty answers, and `taught`
+# after them. With so many windows, the graph holds only landmarks, as in
+# [Chapter 13](13_larger_data.ipynb), and every other window takes a weighted mean of its nearest
+# landmarks' features.
 #
-# ### Batches cost a little
+# ### Batches
 #
 # A person would rather fill in ten rows of a spreadsheet than wait for ten single questions. The price is
 # that a batch cannot use its own answers to find the borders.
 
-# %% alt="Three bars of the share of windows named wrongly after thirty answers, asked singly, in tens or all at once. All are a few per cent, and the last is the longest." tags=["hide-input"]
-batched = {
-    "one at a time": taught,
-    "three batches of ten": interview(untaught, har.y, 30, batch=10),
-    "one batch of thirty": interview(untaught, har.y, 30, batch=30),
-}
-errors = [100 * np.mean(each.transduction_ != har.y) for each in batched.values()]
-fig, ax = plt.subplots(figsize=(7, 2))
-ax.bar_label(ax.barh(list(batched), errors, color="0.45"), fmt="%.1f%%", padding=4)
-ax.set(xlabel="windows named wrongly (%)", ylabel="30 answers")
-ax.invert_yaxis()
-plt.show()
+# %%
+for batch in [1, 10, 30]:
+    names = interview(untaught, har.y, 30, batch).transduction_
+    print(f"30 answers, {batch:2} at a time: {np.mean(names == har.y):.0%} right")
 
 # %% [markdown]
-# Batches of ten come within a point or two of single questions, and even one batch of thirty names
-# more than nine windows in ten. This is one run: averaged over five, on the
+# That costs a point or two in this run. Averaged over five, on the
 # [quality page](../book/reference/quality.md), batches of ten cost nothing.
 #
 # ### One wrong answer
@@ -699,14 +720,14 @@ plt.show()
 # **Predict:** if one of the thirty is wrong, how much accuracy is lost?
 
 # %%
-careless, losses = deepcopy(taught), []
+careless, accuracy, losses = deepcopy(taught), np.mean(taught.transduction_ == har.y), []
 for row, answer in taught.answers_.items():
     careless.teach([row], [(answer + 1) % 6])  # the next activity on the list
-    losses.append(100 * (correct.mean() - np.mean(careless.transduction_ == har.y)))
+    losses.append(100 * (accuracy - np.mean(careless.transduction_ == har.y)))
     careless.teach([row], [answer])
 assert np.array_equal(careless.transduction_, taught.transduction_)  # correcting undoes it all
 
-# %% alt="The accuracy lost when each of the thirty answers in turn is wrong. Most bars are around one point or less. A few, mostly among the early answers, reach five to fifteen." tags=["hide-input", "slide"] slide="Most wrong answers cost little, and a few cost a lot" caption="Each bar makes one answer wrong and leaves the other 29 right. Correcting the answer undoes all of the harm."
+# %% alt="The accuracy lost when each of the thirty answers in turn is wrong. Most bars are around one point or less. A few, mostly among the early answers, reach five to fifteen." tags=["hide-input", "slide"] slide="Most wrong answers cost little, and a few cost a lot" caption="Each bar makes one answer wrong, and keeps the other 29 questions and answers as they were."
 fig, ax = plt.subplots(figsize=(9, 3.2))
 answers = np.array(list(taught.answers_.values()))
 for j, activity in enumerate(har.activities):
@@ -717,16 +738,17 @@ ax.legend(title="its true activity", loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown]
-# The harm is very unequal. Most answers have others close by, and a slip costs a point or so. But an
-# answer that speaks alone for a large region takes that region with it, which can be most of an
-# activity. Early questions are chosen for just that reach, so take most care over the first dozen.
-# Exercise 17.4 finds answers that deserve a second look.
+# Each bar spoils one answer and keeps the other 29. The harm is very unequal. Most answers have others
+# close by, and a slip costs a point or so. But an answer that speaks alone for a large region takes
+# that region with it, which can be most of an activity. Early questions are chosen for just that reach,
+# so take most care over the first dozen. Exercise 17.4 finds answers that deserve a second look.
 #
 # ### How sure is each name?
 #
 # `label_distributions_` turns the scores into probabilities, in proportion to
-# $\exp(\beta \cdot \text{score})$. The estimator picks $\beta$ by how well each answer is predicted from
-# the others. Probabilities are **calibrated** if, of the names given 80%, about 80% are right.
+# $\exp(\beta \cdot \text{score})$. The estimator picks $\beta$ by how well each answer is predicted
+# from the others. For a case far from all landmarks, it moves them towards equal shares. Probabilities
+# are **calibrated** if, of the names given 80%, about 80% are right.
 
 # %% alt="The share of names that are right against their stated probability, in five bins. The points rise with the diagonal, and lie on or somewhat above it. Most windows are in the top bin." tags=["hide-input"]
 sure = pd.DataFrame({"stated": taught.label_distributions_.max(axis=1), "right": correct})
@@ -750,14 +772,14 @@ plt.show()
 #
 # Every score so far was on the recording that we asked about. That is the right score if naming this
 # recording is the job. It says too much if the job is to build a classifier for other people: windows
-# overlap by half, each wearer has a style, and the graph holds windows of every one of them. Naming unseen cases is
-# **induction**, and it is what `predict` does, by averaging the scores of the nearest landmarks
-# ([Chapter 13](13_larger_data.ipynb)).
+# overlap by half, each wearer has a style, and the graph holds windows of every one of them. Naming
+# unseen cases is **induction**, and it is what `predict` does, by averaging the scores of the nearest
+# landmarks.
 #
 # So we ask sixty questions about the training subjects, and then name the windows of the nine test
 # subjects, who are in neither the graph nor the questions. We do it for raw windows, and for windows
-# turned into each wearer's upright frame by `align_subjects`, as in Chapter 10. Nothing is chosen by these
-# scores.
+# turned into each wearer's upright frame by `align_subjects`, as in Chapter 10. (`taught` has thirty of
+# its answers already.)
 
 # %%
 test = load_har("test")
@@ -766,6 +788,8 @@ finals = {
     "raw": (interview(taught, har.y, 30), test.X),
     "aligned": (interview(aligned, har.y, 60), align_subjects(test.X, test.subjects)),
 }
+
+# %%
 same = {name: np.mean(final.transduction_ == har.y) for name, (final, _) in finals.items()}
 new = {name: np.mean(final.predict(windows) == test.y) for name, (final, windows) in finals.items()}
 assert har.simulated or (new["raw"] < same["raw"] and new["aligned"] > 0.935)
@@ -788,12 +812,12 @@ plt.show()
 
 # %% [markdown] tags=["cited"]
 # The score falls on new wearers, and aligning wins part of it back. Anguita and colleagues (2013)
-# report 96% on these same test subjects, for a support vector machine (SVM) that learnt from all
-# 7,352 training labels and 561 engineered features. With aligning, sixty answers land within a point
-# or two of that. The comparison has limits:
+# report 96% on these same test subjects, for a support vector machine (SVM) that learnt from all 7,352
+# training labels and 561 engineered features. With aligning, sixty answers come about level with that.
+# The comparison has limits:
 #
-# - Aligning needs each new wearer's identity, and a stretch of their unlabelled recording. The SVM takes
-#   one window at a time, as our raw row does.
+# - Aligning needs each new wearer's identity, and a stretch of their unlabelled recording. The SVM
+#   takes one window at a time, as we do with raw windows.
 # - We used every training window without its label. And the distance and the alignment were developed
 #   by looking at scores on HAR, though no constant of the classifier was chosen on the test subjects.
 # - Our answers are never wrong. A person might well struggle to tell sitting from standing by the signals
@@ -882,11 +906,11 @@ print(f"correlation between the two: {np.corrcoef(u, f_400)[0, 1]:.3f}")
 # ### Exercise 17.3: Ask where the race is closest
 #
 # A popular rule, **uncertainty sampling**, asks about the cases with the least margin. Write
-# `closest_calls(scores, n)`, which returns the row numbers of the `n` cases with the least margin, in any
-# order. `scores` has a row for each case, and two or more columns.
+# `closest_calls(scores, n)`, which returns a list or array of the row numbers of the `n` cases with the
+# least margin, in any order. `scores` has a row for each case, and two or more columns.
 #
-# Then give the toy set its first two answers, and compare the rule's next five questions with the batch
-# from `choose_questions`. Which five lie further apart?
+# Then `regress` on the toy set's first two answers, `questions[:2]`. Compare the rule's next five
+# questions with a batch of five from `choose_questions`. Which five lie further apart?
 
 
 # %% tags=["solution"]
@@ -917,11 +941,12 @@ for name, batch in batches.items():
 # %% [markdown] tags=["exercise"]
 # ### Exercise 17.4: Which answers deserve a second look?
 #
-# Write `second_opinions(known, answers)`. The rows of `known` are the features of the answered cases, and
-# the array `answers` holds their class numbers. For each of these cases, return the class that
-# `spread_labels` gives it when it is fitted to all the *other* answers.
+# Write `second_opinions(known, answers)`. The rows of `known` are the features of the answered cases,
+# and the array `answers` holds their class numbers. For each of these cases, return the class with the
+# highest score under the weights that `spread_labels` fits to all the *other* answers.
 #
-# Try it on ten answers about the toy set, one of them wrong. Is every answer that it disputes wrong?
+# Try it on a batch of ten questions about the toy set, with the first answer made wrong. Is every
+# answer that it disputes wrong?
 
 
 # %% tags=["solution"]
