@@ -65,6 +65,11 @@ def cluster_with(answer: Callable, distances: np.ndarray, y: np.ndarray) -> str:
         adjusted_rand_score(narrow, wide) < 1,
         "On a cloud of points, the clusters are the same for every `m` tried. Is it used?",
     )
+    expect(
+        adjusted_rand_score(found[50], found[300]) < 1,
+        "The clusters with m = 300 are those with m = 50. `DiffusionClustering` and "
+        "`graph_widths` cap the width, so build the graph yourself.",
+    )
     # At the two extremes the clusters turn on small differences in the graph, so judge the middle.
     walk = local_walk(nearest_neighbors(distances, 50), 50, 16)
     ours = fuzzy_memberships(unit_coordinates(walk, 6), 6).argmax(axis=1)
@@ -72,7 +77,8 @@ def cluster_with(answer: Callable, distances: np.ndarray, y: np.ndarray) -> str:
     expect(
         agreement > 0.85,
         f"With m = 50, the ARI between your clusters and the chapter's is {agreement:.2f}. Take "
-        "16 modes, weigh them by diffusion, scale the rows to length 1, and run k-means.",
+        "16 modes, weigh them by diffusion, scale the rows to length 1, and give k-means ten "
+        "starts (`n_init=10`), since one often ends in a poor split.",
     )
     scores = (f"\n  m = {m}: {adjusted_rand_score(y, labels):.2f}" for m, labels in found.items())
     return "The ARI with the activities:" + "".join(scores)

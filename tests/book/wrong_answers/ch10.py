@@ -36,6 +36,11 @@ WRONG = {
         clustering("fuzzy_memberships(unit_coordinates(w, 6), 6).argmax(1)", 50): "every `m`",
         "def cluster_with(d, m):\n"
         "    return DiffusionClustering(6, metric='precomputed').fit_predict(d)": "every `m`",
+        "def cluster_with(d, m):\n"
+        "    model = DiffusionClustering(6, metric='precomputed', settings=Settings(widths=(m,)))\n"
+        "    return model.fit_predict(d)": "cap the width",
+        clustering("fuzzy_memberships(unit_rows(w.psi[:, :6]), 6).argmax(axis=1)"): "16 modes",
+        clustering("fuzzy_memberships(diffused(w, 6), 6).argmax(axis=1)"): "length 1",
         "def cluster_with(d, m): return np.random.default_rng(m).integers(6, size=len(d))": "ARI",
         clustering("fuzzy_memberships(w.psi[:, -6:], 6).argmax(axis=1)"): "ARI",
     },
@@ -49,7 +54,9 @@ RIGHT = {
         "def largest_gap(values):\n    g = gap_ratios(values)\n    return max(g, key=g.get)",
     ],
     "10.3": [
-        clustering("list(KMeans(6, n_init=10, random_state=1).fit_predict(coordinates(w, 6)) + 1)"),
+        clustering(
+            "list(KMeans(6, n_init=10, random_state=1).fit_predict(unit_coordinates(w, 6)) + 1)"
+        ),
         clustering("fuzzy_memberships(vote([w], 6)[0], 6, random_state=3).argmax(axis=1)"),
         # By hand, with the product of two bandwidths, the weights λᵗ, and no fading.
         "def cluster_with(d, m):\n"
