@@ -35,6 +35,7 @@ from helpers import (
     kmeans,
     load_points,
     load_series,
+    match_clusters,
     plots,
     save_clusters,
     series_distances,
@@ -74,7 +75,7 @@ plt.show()
 # ## Say what your file is
 #
 # The examples come with scikit-learn and aeon, so nothing is downloaded. The wines go into a temporary
-# file, so that they take the same road as your data.
+# file, `WINE`, so that they take the same road as your data.
 
 # %% tags=["given", "hide-input"]
 scratch = tempfile.TemporaryDirectory()  # removed when the notebook's kernel stops
@@ -90,8 +91,8 @@ MOTIONS = bundled / "BasicMotions" / "BasicMotions_TRAIN.ts"  # series with six
 
 # %% [markdown]
 # No program can tell what a table means. Twenty numbers in a row may be the answers to twenty questions,
-# or one quantity on twenty days. So you say which of three kinds your file is, by asking what *one case*,
-# the thing that goes into a cluster, should be.
+# or one quantity on twenty days. So decide what *one case*, the thing that goes into a cluster, should
+# be. That makes your file one of three kinds.
 #
 # | `KIND` | One case is | For example | Reader |
 # |---|---|---|---|
@@ -99,8 +100,8 @@ MOTIONS = bundled / "BasicMotions" / "BasicMotions_TRAIN.ts"  # series with six
 # | `"series"` | a whole curve, in which order matters | a meter's year, one trial of a gesture | `load_series` |
 # | `"log"` | a few seconds cut from a long recording | the export of a phone or a watch | `window_log` |
 #
-# Change the first three lines below. The file may be CSV, TSV, xlsx or aeon's `.ts`. A pandas DataFrame
-# will do too, and so will a list of logs. Leave the rest until a later step gives you a reason.
+# Change the first three lines below, and leave the rest until a later step gives you a reason. The file
+# may be CSV, TSV, xlsx or aeon's `.ts`. A pandas DataFrame will do too, and so will a list of logs.
 
 # %%
 PATH = WINE  # for example r"C:\data\birds.xlsx" or "walk.csv"
@@ -111,6 +112,11 @@ METRIC = "auto"  # or "euclidean", to take the columns of points as they are
 SHAPE_ONLY = False  # True to ignore the level and size of each series
 N_CLUSTERS = "auto"  # or a number
 GROUPS = None  # or the column that has each case's wearer, patient, site, ...
+
+
+# %% [markdown]
+# Now the file is read. Here and below, `plainly` turns an error into a short message that says which
+# setting to change.
 
 
 # %% tags=["hide-input"]
@@ -164,7 +170,7 @@ names = data.columns if KIND == "points" else data.channels
 # | A row for each day, to be saved by its date | `{"id": "date"}` |
 # | A series in each column | `{"layout": "columns"}` |
 # | A log without a clock, or with a coarse one | `{"rate": 50}` |
-# | A log, in windows that hold a few repetitions of a movement | `{"seconds": 4}` |
+# | A log, in windows of a length that you choose | `{"seconds": 4}` |
 #
 # ## Look first, because the scale defines "similar"
 #
@@ -201,14 +207,13 @@ plt.show()
 # has a say in proportion to its variance. To **standardise** a column is to subtract its mean and
 # divide by its standard deviation, which gives all columns the same say.
 #
-# The model sees to this. If the columns' ranges differ widely, it draws in their long tails and
-# standardises them, unless they show much clearer groups as they are. If the ranges are alike, it
-# takes the columns to share a unit, and leaves them. The next step prints what it did. It cannot know
-# your units, though, so overrule it if you know better.
+# The model does that if the columns' ranges differ widely, unless they show much clearer groups as
+# they are. If the ranges are alike, it takes the columns to share a unit, and leaves them. The next
+# section prints what it did. It cannot know your units, though, so overrule it if you know better.
 #
 # | Your data | Setting |
 # |---|---|
-# | Points, in different units | No change |
+# | Points, in different units | No change. If it then prints "Columns as given", standardise them in your file |
 # | Points in one unit, where a narrow column really matters less | `METRIC = "euclidean"` |
 # | Series whose level and size mean something | No change: the model puts the *channels* on one scale |
 # | Series where only the shape counts | `SHAPE_ONLY = True`, which standardises each series on its own |
@@ -216,7 +221,8 @@ plt.show()
 # %%
 X = [StandardScaler().fit_transform(x.T).T for x in data.X] if SHAPE_ONLY else data.X
 if KIND == "points" and (variances := X.var(axis=0)).any():
-    print(f"Unscaled, the widest column has {variances.max() / variances.sum():.1%} of the say.")
+    say = variances.max() / variances.sum()
+    print(f"Unscaled, the widest column has {say:.1%} of the say.")
 
 # %% [markdown]
 # ## The spectrum suggests a number of clusters
@@ -239,9 +245,9 @@ if N_CLUSTERS == "auto" and len(model.evidence_) > 1:
 # answer of 1 is a finding: the data may well vary, but it does not fall into groups that the walk can see.
 #
 # Now the picture. The model clustered the rows of `embedding_`, which has more columns than we can draw.
-# So we turn it to its principal axes, which changes no distance, and keep the widest few.
+# So we rotate it to its principal axes (PCA), and keep the few along which it spreads most.
 
-# %% alt="The first principal axis of the coordinates in which the wines were clustered, against the second and the third, coloured by cluster. The wines form a clump for each cluster, with a few strung out between the clumps."
+# %% alt="The first principal axis of the coordinates in which the wines were clustered, against the second and the third, coloured by cluster. The wines form a clump for each cluster, with a few strung out between the clumps." tags=["hide-input"]
 coordinates = None
 if k == 1:
     print("This step does not apply: there is one cluster.")
@@ -259,21 +265,22 @@ else:
 plt.show()
 
 # %% [markdown]
-# Tight clumps with space between them are distinct groups; a well-separated one can shrink to a single
-# dot. A band that merely changes colour is a continuum, cut at its thinnest places. Clusters that lie on
-# top of each other may part in a later coordinate, since $k$ groups need up to $k - 1$ of them.
+# The wines make three clumps, with a few strung out between them. Tight clumps are distinct groups, and
+# a well-separated one can shrink to a single dot. A band that merely changes colour is a continuum, cut
+# at its thinnest places. Clusters that lie on top of each other may part in a later coordinate, since
+# $k$ groups need up to $k - 1$ of them.
 #
 # ## Typical members tell you what a cluster is
 #
 # A cluster's number means nothing. To name it, look at its **medoid**, the member with the smallest mean
 # distance to the other members. Then look at the member with the *largest*, the least typical one. If
-# that still belongs, the name fits the whole cluster.
+# that still belongs, the name fits the whole cluster. `extremes` finds the two, for each cluster.
 
 
-# %%
+# %% tags=["hide-input"]
 def extremes(X, labels):
     """Return the most and the least typical case of each cluster, among 2,000 cases at most."""
-    if np.ndim(X[0]) == 1 and METRIC == "auto":
+    if np.ndim(X[0]) == 1 and "one scale" in model.preparation_:
         X = StandardScaler().fit_transform(X)
     order = np.random.default_rng(0).permutation(len(X))
     members = [order[labels[order] == j][: 2000 // len(set(labels))] for j in np.unique(labels)]
@@ -284,7 +291,6 @@ def extremes(X, labels):
     return np.array([m[[d.argmin(), d.argmax()]] for m, d in zip(members, far, strict=True)])
 
 
-# %% tags=["hide-input"]
 def show_cases(X, panels, titles, clusters, names):
     """Draw each panel's first case in its cluster's colour, and any second case in grey."""
     columns, points = min(len(panels), 3), np.ndim(X[0]) == 1
@@ -304,6 +310,7 @@ def show_cases(X, panels, titles, clusters, names):
         if points:
             ax.set_yticks(range(len(shown)), [plots.literal(names[c][:20]) for c in shown])
             ax.axvline(0, color="0.8", zorder=0)
+            ax.set_ylim(len(shown) - 0.5, -0.5)
         ax.set_title(textwrap.fill(plots.literal(title), 24))
         ax.set_xlabel("standardised value" if points else "sample")
         ax.tick_params(labelbottom=True)
@@ -327,9 +334,11 @@ show_members(X, pairs, names)
 plt.show()
 
 # %% [markdown]
-# Each panel shows two real cases: a point by its standardised value in each column, a series by
-# its first channel. Try to give each cluster a name of a few words. Here are the ids of those cases, to
-# look up in your file. The least typical ones are where faulty records turn up.
+# Each panel shows two real cases: a series by its first channel, and a point by its standardised
+# values, with the columns that differ most on top. Try to name each cluster in a few words. Of the wines'
+# clusters, one is rich in proline and flavanoids, one is pale, and one is dark and poor in flavanoids.
+#
+# Here are the ids of those cases, to look up in your file. Faulty records turn up among the least typical.
 
 # %%
 summary = pd.DataFrame(data.ids[pairs], columns=["most typical", "least typical"])
@@ -353,8 +362,8 @@ summary.rename_axis("cluster")
 #
 # The two halves must be as different as two real studies would be. If cases come in families, such as the
 # windows of one wearer, name their column in `GROUPS`, so that each family is drawn whole. For a log
-# we draw whole wearers or, if there are few, stretches of time. This step fits ten models, so on a large file it is
-# the slowest; pass `repeats=3` for a first look.
+# we draw whole wearers or, if there are few, stretches of time. This step fits ten models, so on a
+# large file it is the slowest; lower `repeats` for a first look.
 
 
 # %% tags=["hide-input"]
@@ -378,13 +387,13 @@ def families():
 if k == 1:
     print("This step does not apply: there is one cluster.")
 else:
-    with plainly("GROUPS"):
-        scores = pd.DataFrame(cluster_stability(model, X, families()))  # a row for each half
+    with plainly("GROUPS"):  # the table has a row for each half
+        scores = pd.DataFrame(cluster_stability(model, X, families(), repeats=10))
     print(scores.agg(["mean", "min"]).T.round(2).rename_axis(columns="cluster"))
 
 # %% [markdown]
-# As a rule of thumb, a cluster with a mean above three quarters keeps coming back, and one below a half
-# has dissolved: do not name it, and try fewer clusters. A very small cluster is at a disadvantage, since
+# As a rule of thumb, a cluster with a mean above three quarters keeps coming back, as the wines' all do.
+# One near a half or below has dissolved: do not name it, and try fewer clusters. A very small cluster is at a disadvantage, since
 # half of it may be too little to find. Stability can condemn a cluster, but not prove it, because a
 # method can make the same arbitrary cut every time.
 #
@@ -480,7 +489,7 @@ ANSWERS = {
     "wine 5": "A",
     "wine 125": "B",
     "wine 95": "B",
-    # a second round, which the cell further down asked for
+    # a second round, which it asked for after those six
     "wine 98": "B",
     "wine 68": "B",
     "wine 71": "B",
@@ -499,7 +508,10 @@ with plainly("ANSWERS"):
 if absent := [key for key in given if key not in row_of]:
     print(f"{len(absent)} answers, such as {absent[0]!r}, match no case here, and are not used.")
 
-# %%
+# %% [markdown]
+# The classifier is taught those answers, and names every case.
+
+# %% tags=["hide-input"]
 if len(namer.classes_) < 2:
     print("Fewer than two names so far, so the clusters keep their numbers.")
     result, confidence = labels, model.predict_proba(X).max(axis=1)
@@ -534,7 +546,8 @@ print(f"{np.sum(confidence < 0.8)} of {len(X)} cases have a confidence below 0.8
 # %% alt="For a sensor log, a strip for each recording, coloured along the clock."
 if KIND == "log":
     plots.plot_timeline(data, result, confidence=confidence)
-    print((pd.Series(result).value_counts() * data.step / 60).round(1).to_frame("minutes"))
+    spent = pd.Series(result).value_counts() * data.step / 60
+    print(spent.round(1).to_frame("minutes"))
 else:
     print("This step does not apply: only a log has a timeline.")
 plt.show()
@@ -557,7 +570,8 @@ save_clusters(saved, data, result, coordinates, confidence=confidence)
 print(f"Saved {saved.name}")
 
 # %% [markdown]
-# We prefer xlsx because ids stay text in it. A spreadsheet that opens a CSV file turns `007` into `7`.
+# Up to 50,000 cases the file is xlsx, in which ids stay text. A spreadsheet that opens a CSV file turns
+# `007` into `7`.
 #
 # **That completes the route for your file.** The rest of the chapter is two worked examples and the
 # exercises, which have data of their own.
@@ -566,19 +580,24 @@ print(f"Saved {saved.name}")
 #
 # `ARROWS` holds the outlines of stone arrowheads of three styles, each unrolled into a series with
 # one channel. `MOTIONS` holds ten-second recordings from a smart watch, with six channels, of four
-# activities. This time we give the number of clusters. **Predict** on which set the rival scores
-# higher.
+# activities. This time we give the number of clusters. **Predict** which of the two sets
+# suits the rival's summary features better.
 
 # %%
-examples, rows = {"arrowheads": load_series(ARROWS), "motions": load_series(MOTIONS)}, {}
+examples = {"arrowheads": load_series(ARROWS), "motions": load_series(MOTIONS)}
+
+# %%
+table = {}
 for name, example in examples.items():
     count = len(set(example.y))
     found = DiffusionClustering(count).fit_predict(example.X)
-    suggested = DiffusionClustering().fit(example.X).n_clusters_
-    scores = [adjusted_rand_score(example.y, c) for c in (found, rival(example.X, count))]
-    rows[name] = count, suggested, *np.round(scores, 2)
-columns = ["true k", "suggested k", "ARI, diffusion", "ARI, rival"]
-pd.DataFrame.from_dict(rows, orient="index", columns=columns)
+    table[name] = {
+        "true k": count,
+        "suggested k": DiffusionClustering().fit(example.X).n_clusters_,
+        "ARI, diffusion": adjusted_rand_score(example.y, found),
+        "ARI, rival": adjusted_rand_score(example.y, rival(example.X, count)),
+    }
+pd.DataFrame.from_dict(table, orient="index").round(2)
 
 # %% [markdown]
 # Activities differ in how hard the arm moves, and summary features see much of that. Arrowheads differ
@@ -589,7 +608,7 @@ pd.DataFrame.from_dict(rows, orient="index", columns=columns)
 # %% alt="Three panels, each with the most and the least typical outline of one cluster of arrowheads. The typical ones have two humps. One has a bump in the dip between them, and the other two are much alike. One least typical outline has quite another shape."
 arrows = examples["arrowheads"]
 found = DiffusionClustering(3).fit_predict(arrows.X)
-show_members(arrows.X, extremes(arrows.X, found), ["example: arrowhead"])
+show_members(arrows.X, extremes(arrows.X, found), ["unrolled outline"])
 plt.show()
 
 # %% [markdown]
@@ -600,7 +619,8 @@ plt.show()
 # %%
 fits = [DiffusionClustering(3, random_state=seed).fit(arrows.X) for seed in range(10)]
 aris = [adjusted_rand_score(arrows.y, fit.labels_) for fit in fits]
-print(f"lowest stability of a cluster: {cluster_stability(fits[0], arrows.X).mean(0).min():.1f}")
+stability = cluster_stability(fits[0], arrows.X).mean(axis=0)
+print(f"lowest stability of a cluster: {stability.min():.1f}")
 print(f"ARI over ten seeds: from {min(aris):.1f} to {max(aris):.1f}")
 
 # %% [markdown]
@@ -609,10 +629,10 @@ print(f"ARI over ten seeds: from {min(aris):.1f} to {max(aris):.1f}")
 #
 # ## Example: a smart watch's log
 #
-# A phone app exports one long table of times and readings. We imitate one by joining the watch
-# recordings end to end, in bouts of 50 seconds, with a dropout of half a minute in the middle.
+# A phone app exports one long table of times and readings. We imitate one, `WATCH`, by joining the
+# watch recordings end to end, in bouts of 50 seconds, with a dropout of half a minute in the middle.
 
-# %% tags=["given"]
+# %% tags=["given", "hide-input"]
 motions = load_series(MOTIONS)
 bouts = np.arange(40).reshape(8, 5)[[0, 4, 2, 5, 6, 1, 7, 3]].ravel()
 readings = pd.DataFrame(np.hstack(motions.X[bouts]).T, columns=["ax", "ay", "az", "gx", "gy", "gz"])
@@ -628,6 +648,7 @@ readings.to_csv(WATCH, index=False)
 # %% alt="A strip of about seven minutes, coloured by cluster in long blocks, with a blank for the dropout in the middle."
 watch = window_log(WATCH, seconds=4, overlap=0.75)
 found = DiffusionClustering(4).fit_predict(watch.X)
+found = match_clusters(watch.y, found)  # renumbered, for the next figure's colours
 plots.plot_timeline(watch, found, title="Example: a smart watch")
 plt.show()
 
@@ -636,36 +657,37 @@ plt.show()
 # suggest one activity shared between two clusters. (Only blocks much longer than a window count: windows
 # that overlap are bound to be alike.) A blank is a dropout.
 #
-# Now we name it. The model asks about twelve windows, and the watch's published labels stand in for a
-# wearer who remembers. Look at where the strip is low: those are the windows to ask about next.
+# Now we name it. The classifier chooses twelve windows, and the watch's published labels stand in for
+# a wearer who remembers.
 
 # %% alt="The same strip, coloured by the names badminton, running, standing and walking. It is highest for running and badminton, lower for standing, and lowest for a few wrongly named windows."
 watcher = DiffusionClassifier().fit(watch.X)
 rows = watcher.query(12)
 named = watcher.teach(rows, watch.y[rows]).transduction_
-print(f"{np.mean(named == watch.y):.0%} of {len(named)} windows are named as published.")
+print(f"{np.mean(named == watch.y):.0%} of the windows are named as published.")
 sure = watcher.label_distributions_.max(axis=1)
 plots.plot_timeline(watch, named, confidence=sure, title="Example: the same log, named")
 plt.show()
 
 # %% [markdown]
-# ### Overlapping windows flatter the stability
+# The strip is low where the classifier is unsure. Those are the windows to ask about next.
 #
-# Leave out a window, and its neighbours still hold nearly all of its samples. So a model fitted on a
-# random half of the windows has as good as seen the other half. Here is the watch log again, with
-# windows that overlap by nine tenths. **Predict** which way of drawing the halves scores higher.
+# ### How to draw the halves of a log
+#
+# Here is the watch log again, in windows that overlap by nine tenths. To measure stability we can draw
+# each half as single windows, or as whole stretches of time. **Predict** which scores higher.
 
 # %%
-watch = window_log(WATCH, seconds=5, overlap=0.9)
-fitted = DiffusionClustering(4).fit(watch.X)
-for name, drawn in {"single windows": None, "whole stretches": stretches(watch)}.items():
-    score = np.nanmean(cluster_stability(fitted, watch.X, drawn, repeats=5))
+dense = window_log(WATCH, seconds=5, overlap=0.9)
+fitted = DiffusionClustering(4).fit(dense.X)
+for name, drawn in {"single windows": None, "whole stretches": stretches(dense)}.items():
+    score = np.nanmean(cluster_stability(fitted, dense.X, drawn, repeats=5))
     print(f"Halves drawn as {name}: mean stability {score:.2f}")
 
 # %% [markdown]
-# The first score is nearly perfect, and answers a question that nobody asked: can the model place a
-# moment that it has already seen? The second asks about *another* minute. It is lower, and rightly so,
-# for this log has only two bouts of each activity, however many windows we cut from them.
+# Single windows flatter the clusters. Leave one out, and its neighbours still hold nearly all of its
+# samples, so the model has as good as seen it. Whole stretches ask about *another* minute. That score is
+# lower, and rightly so, for this log has only two bouts of each activity, however many windows we cut.
 #
 # ## Takeaways
 #
@@ -723,7 +745,8 @@ check("11.2", best_jaccard)
 #
 # People do not change activity every second. Write `smooth(labels, reach)`, which gives each window the
 # commonest cluster among itself and up to `reach` windows on either side. In a tie take the lowest
-# number. Then try it on the watch log. Does it raise the ARI? What does a long reach cost?
+# number. Then try it on `found`, the clusters of the watch log, with a reach of 3, 10 and 60.
+# What happens to the ARI against `watch.y`, and why?
 
 
 # %% tags=["solution"]
@@ -738,10 +761,9 @@ def smooth(labels, reach):
 check("11.3", smooth)
 
 # %% tags=["solution"]
-watch = window_log(WATCH, seconds=2)
-found = DiffusionClustering(4).fit_predict(watch.X)
 for reach in 0, 3, 10, 60:
-    print(f"reach {reach:2}: ARI {adjusted_rand_score(watch.y, smooth(found, reach)):.2f}")
+    score = adjusted_rand_score(watch.y, smooth(found, reach))
+    print(f"reach {reach:2}: ARI {score:.2f}")
 
 # %% [markdown] tags=["solution"]
 # A short reach removes stray windows. A reach longer than the bouts erases real ones. Take the
@@ -758,7 +780,8 @@ for reach in 0, 3, 10, 60:
 
 # %% [markdown] tags=["solution"]
 # They are bands of income. The variance of income is many millions of times that of height, so height has no say
-# in any distance. With `"auto"`, the model would have put the two on one scale.
+# in any distance. With `"auto"`, the model would put the two on one scale, unless income alone fell into
+# much clearer groups.
 
 # %% [markdown] tags=["quiz"]
 # **2.** Twenty people wore a sensor. Your six clusters are very stable when you draw single windows, and

@@ -4,7 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.spatial.distance import pdist
+from scipy.spatial.distance import pdist, squareform
 
 from helpers import score_clustering
 from helpers.course.chapters import chapter_paths
@@ -144,7 +144,7 @@ def run(tmp_path, monkeypatch):
         route = route.replace(
             'with plainly("ANSWERS")', 'globals().update(settings)\nwith plainly("ANSWERS")'
         )
-        route = route.replace("families()))", "families(), repeats=2))")
+        route = route.replace("repeats=10", "repeats=2")
         with plt.rc_context():
             plt.switch_backend("agg")
             try:
@@ -221,9 +221,22 @@ def test_answers_outlive_a_restart_and_a_reordered_file(run, ids):
 
 def test_the_examples_answers_are_the_published_ones_to_its_questions(run):
     scope = run()
-    published = dict(zip(scope["keys"], scope["data"].y, strict=True))
-    assert scope["ANSWERS"].items() <= published.items()
-    assert {scope["keys"][row] for row in scope["asked"]} <= set(scope["ANSWERS"])
+    keys, answers = scope["keys"], scope["ANSWERS"]
+    assert answers.items() <= dict(zip(keys, scope["data"].y, strict=True)).items()
+    first = {keys[row]: answers[keys[row]] for row in scope["asked"]}
+    second = {keys[row] for row in run(ANSWERS=first)["namer"].query(3)}
+    assert set(answers) == set(first) | second
+
+
+def test_typical_members_are_typical_in_the_distance_that_was_clustered(run):
+    points = np.random.default_rng(0).normal(size=(60, 3))
+    points[:, 0] += 12 * GROUP
+    scope = run(PATH=pd.DataFrame(points, columns=[*"abc"]), OPTIONS={}, N_CLUSTERS=2)
+    assert scope["model"].preparation_ == "Columns as given."
+    for cluster, pair in enumerate(scope["pairs"]):
+        members = np.flatnonzero(scope["labels"] == cluster)
+        far = squareform(pdist(points[members])).mean(axis=1)
+        assert pair.tolist() == [members[far.argmin()], members[far.argmax()]]
 
 
 def test_one_cluster(run, capsys):
