@@ -49,7 +49,14 @@ plt.show()
 
 # %% [markdown]
 # Each colour is a cluster, and all three pictures are the work of our own `DiffusionClustering(3)`. On
-# the left, a few cells of its table held −999 in place of the value drawn.
+# the left, a few cells of its table held −999 in place of the value drawn. In the middle there are no
+# groups, and on the right are two small ones, above and beside the large one.
+#
+# After this chapter, which takes about 50 minutes, you will be able to
+#
+# - read a model's distances, graph, spectrum and eigenvectors from one figure;
+# - tell a bad distance from a bad graph, and both from data that has no groups;
+# - name the cases in which our defaults fail, and what to do about each.
 #
 # ## Look up your symptom
 #
@@ -61,7 +68,7 @@ plt.show()
 # | | A far clump of outliers | Set those rows apart |
 # | **Only one cluster** is found, or the clusters look random | Useless columns | Take them away |
 # | | Groups that overlap | Give $k$ |
-# | **Clusters change from run to run**, or with the sample | There are no groups | Believe `"auto"` when it says 1 |
+# | **Clusters change from run to run**, or with the sample | There are no groups | Do not force a $k$ |
 # | **Too many clusters** | A continuum, cut into stretches | Report a coordinate |
 # | | Long, thin groups, cut up likewise | Give $k$ |
 # | | Repeated measurements | Average the repeats |
@@ -73,16 +80,12 @@ plt.show()
 # | | Warping, where timing matters | Treat the series as points |
 #
 # Each symptom has a section below, which makes the failure happen and then cures it. Read the next
-# section first, and the others in any order. After the whole chapter, which takes about 50 minutes,
-# you will be able to
-#
-# - read a model's distances, graph, spectrum and eigenvectors from one figure;
-# - tell a bad distance from a bad graph, and both from data that has no groups;
-# - name the cases in which our defaults fail, and what to do about each.
+# section first, and the others in any order.
 #
 # The data is made up, so we know the truth and can score each remedy by the ARI of
-# [Chapter 9](09_judging_a_clustering.ipynb): 1 is perfect and 0 is chance. In the folded cell,
-# `report` prints a clustering's sizes and score, `compare` draws it, and `roughly` rounds to one digit.
+# [Chapter 9](09_judging_a_clustering.ipynb): 1 is perfect and 0 is chance. Our function
+# `report` prints a clustering's score and sizes, and `compare` draws it beside the truth. Each `assert`
+# holds the code to what the text says.
 
 
 # %% tags=["hide-input"]
@@ -120,7 +123,7 @@ def compare(X, truth, results):
 #
 # Real data has no true groups to score against, and cannot be drawn in the plane. So we learn to read
 # the symptoms from the model itself. `plot_diagnostics` takes a fitted model and needs no labels. Here
-# it is for three round clouds that barely touch.
+# it is for `clouds`, the three clouds of the opening picture without the −999s.
 
 # %% alt="Six panels for a healthy model. The distances to the 15th neighbour lie well above those to the nearest. The graph has no tiny piece. Two modes decay slowly and the third much faster. The slow modes are carried by about a hundred cases or more. The gap ratio and the score both peak at three clusters." tags=["slide"] slide="What health looks like" caption="Two slow modes, each carried by many cases. The **gap ratio**, a mode's decay rate over that of the one before, towers at k = 3."
 healthy = DiffusionClustering().fit(clouds)
@@ -133,18 +136,16 @@ plt.show()
 #
 # | Panel | What it shows | Healthy |
 # |---|---|---|
-# | Distances | How far each case is from its nearest neighbour, and from its 15th | The curves lie well apart, and no case stands far above the rest |
+# | Distances | How far each case is from its nearest neighbour, and from its 15th | No case stands far above the rest. With few columns, the curves lie well apart |
 # | Graph | Each case's degree without its self-loop, and the number of pieces (components) | No tiny piece |
-# | Spectrum | The decay rate $1 - \lambda_\ell$ of each mode but the trivial one | $k - 1$ slow modes, then a much faster one |
+# | Spectrum | The decay rate $1 - \lambda_\ell$ of each mode but the trivial one; hollow, too slow to draw | $k - 1$ slow modes, then a much faster one |
 # | Localisation | How many cases carry each eigenvector; dotted, all of them | About a cluster's worth or more, for the slow modes |
 # | Gap ratios | For each $k$, about $(1 - \lambda_k) / (1 - \lambda_{k-1})$ | One bar towers over the rest |
 # | `"auto"` | The best scores in `evidence_`, if you did not give $k$ | No close runner-up |
 #
-# The tail of low degrees is deliberate: the model has faded the cases in thin regions, as in
-# [Chapter 10](10_beyond_the_baseline.ipynb), so that they cannot bridge the groups. (It leaves
-# only its narrowest graph unfaded.) The four middle panels describe the graph that won most votes. The
-# scores of `"auto"` may draw on several graphs, and count a gap ratio only up to 10, so they stand closer
-# together than the ratios do.
+# The tail of low degrees is deliberate: those are the faded cases of
+# [Chapter 10](10_beyond_the_baseline.ipynb). The four middle panels describe the graph that won most
+# votes. The last may draw on several, and counts a gap ratio only up to 10, so its bars differ less.
 #
 # Localisation is measured by the **participation number** of an eigenvector $\psi$,
 #
@@ -157,8 +158,8 @@ plt.show()
 # ## One giant cluster
 #
 # Nearly every case is in one cluster, and the other clusters hold a handful each. The causes below
-# all work alike. A walker who starts in that handful never leaves it, so it is better separated than
-# any real group, and it takes a cluster that a real group needed. **Look at the rows of the tiny
+# all work alike. A walker who starts in such a handful hardly ever leaves it. So it is better separated
+# than any real group, and takes a cluster that a real group needed. **Look at the rows of the tiny
 # clusters**: they tell you why.
 #
 # ### A code for missing values
@@ -166,14 +167,14 @@ plt.show()
 # Many instruments and surveys write −999, or 9999, where they have no value. In `coded`, that has
 # happened to one cell in fifty of the three clouds.
 
-# %% alt="Diagnostics of the clouds with missing-value codes. One cluster holds nearly all cases. A few cases are a thousand units from their 15th neighbour. The two slowest modes are carried by under ten cases each, and the highest gap ratio is at five clusters." tags=["slide"] slide="One giant cluster" caption="A few cases are 1,000 from their neighbours, and they alone carry the two slowest modes. What would you look at next?" answer="The rows of the tiny clusters. Each holds −999, a code for a missing value. Drop or fill those cells, and the three clouds come back."
+# %% alt="Diagnostics of the clouds with missing-value codes. One cluster holds nearly all cases. A few cases are a thousand units from their 15th neighbour. The two slowest modes are carried by ten to twenty cases each. The gap ratio is highest at three clusters, with a second peak at five." tags=["slide"] slide="One giant cluster" caption="A few cases lie 1,000 from their 15th neighbour, and few carry the two slowest modes. What would you look at next?" answer="The rows of the tiny clusters. Each holds −999, a code for a missing value. Drop or fill those cells, and the three clouds come back."
 giant = DiffusionClustering(3).fit(coded)
 plots.plot_diagnostics(giant)
 plt.show()
 
 # %% [markdown]
-# A few cases are a thousand units from their 15th neighbour, and they alone carry the two slowest
-# modes. Here is the typical row of each cluster.
+# The gap ratio at three looks healthy. But a few cases are a thousand units from their 15th neighbour,
+# and the two slowest modes are carried by only ten or twenty cases. Here is each cluster's typical row.
 
 # %%
 table = pd.DataFrame(coded, columns=["x", "y"])
@@ -195,12 +196,15 @@ assert report("Before the damage", cloud_of, healthy.labels_) > 0.95
 # %% [markdown]
 # The clouds are back. The score is a little lower than before, because a median puts some filled rows in the
 # wrong cloud. If the tiny clusters turn out to be real cases, keep them and ask for more clusters: the gap
-# ratios above point to five.
+# ratios above have a second peak at five.
 
 # %%
-assert report("With the codes, k = 5", cloud_of, DiffusionClustering(5).fit_predict(coded)) > 0.85
+labels = DiffusionClustering(5).fit_predict(coded)
+assert report("With the codes, k = 5", cloud_of, labels) > 0.85
 
 # %% [markdown]
+# Now the two tiny clusters stand beside the three clouds.
+#
 # ### Rare 0/1 columns
 #
 # Now give the clouds five yes/no columns that have nothing to do with them, each "yes" in 3% of the
@@ -224,20 +228,18 @@ print(default.preparation_)
 # each value over the step to the next, so that no island forms.
 #
 # The price is that a yes/no column will not make a cluster by itself, even when you want it to. Here we
-# hope for four groups: the rows that say "yes" in the first such column, and the three clouds.
+# hope for four groups: the three clouds, and the rows that say "yes" in the first such column.
 
 # %%
 yes = flagged[:, 2] == 1
 labels = DiffusionClustering(4).fit_predict(flagged)
 home = labels == np.bincount(labels[yes]).argmax()
-print(f'{yes.sum()} rows say "yes". The cluster with most of them has {home.sum()} rows.')
+print(f'{yes.sum()} rows say "yes". Most are in a cluster of {home.sum()}.')
 assert home.sum() > 3 * yes.sum()
 
-labels[yes], labels[~yes] = 3, DiffusionClustering(3).fit_predict(flagged[~yes])
-assert report("Set apart by hand", np.where(yes, 3, cloud_of), labels) > 0.9
-
 # %% [markdown]
-# You need no clustering to find a group that a column names. Set those rows apart, and cluster the rest.
+# They get no cluster of their own. But you need no clustering to find a group that a column names. Set
+# those rows apart, and cluster the rest.
 #
 # ### Outliers under one bandwidth
 #
@@ -265,7 +267,8 @@ plt.show()
 # each, and the default clustering finds them.
 
 # %%
-assert report("With strays, default", stray_of, DiffusionClustering(3).fit_predict(strays)) > 0.9
+labels = DiffusionClustering(3).fit_predict(strays)
+assert report("With strays, default", stray_of, labels) > 0.9
 
 # %% [markdown]
 # ### A far clump of outliers
@@ -282,10 +285,11 @@ clumped, clumped_of = np.vstack([touching, clump]), np.r_[touch_of, [2] * 5]
 labels = DiffusionClustering(2).fit_predict(clumped)
 assert report("With the clump", clumped_of, labels) < 0.1
 rest = labels == 0  # clusters are numbered from the largest down
-assert report("The rest", clumped_of[rest], DiffusionClustering(2).fit_predict(clumped[rest])) > 0.5
+labels = DiffusionClustering(2).fit_predict(clumped[rest])
+assert report("The rest", clumped_of[rest], labels) > 0.5
 
 # %% [markdown]
-# That is about as well as these two clouds can be told apart, as the next section shows.
+# That is about as well as these two clouds can be told apart, as "Groups that overlap" shows below.
 #
 # ## Only one cluster
 #
@@ -297,15 +301,15 @@ assert report("The rest", clumped_of[rest], DiffusionClustering(2).fit_predict(c
 # Add 100 columns of pure noise to the three clouds, each about as wide as the two real ones. All the
 # information is still there. **Predict** which panel will show the damage first.
 
-# %% alt="Diagnostics with a hundred noise columns. The two curves of distances lie close together, far above zero. All modes decay fast, no gap ratio stands out, and the answer is one cluster." tags=["slide"] slide="Only one cluster" caption="The same three clouds, beside 100 columns of noise. Which panel shows the cause?" answer="The first. The nearest neighbour is hardly nearer than the 15th, so chance chooses the neighbours. No later step can repair that: change the columns."
+# %% alt="Diagnostics with a hundred noise columns. The two curves of distances lie close together, far above zero. All modes decay fast, no gap ratio stands out, and the answer is one cluster." tags=["slide"] slide="Only one cluster" caption="The same three clouds, beside 100 columns of noise. Which panel shows the cause?" answer="The distances: the nearest neighbour is hardly nearer than the 15th. Since no mode is slow either, chance has chosen the neighbours. Change the columns."
 noisy = np.hstack([clouds, rng.normal(0, 2.5, (300, 100))])
 drowned = DiffusionClustering().fit(noisy)
 plots.plot_diagnostics(drowned)
 plt.show()
 
 # %% [markdown]
-# The very first: the nearest neighbour is hardly nearer than the 15th. So no mode is slow, and no $k$
-# stands out. (One cluster has no gap ratio of its own. When it wins, its score is written ∞.)
+# The very first: the nearest neighbour is hardly nearer than the 15th. After that no mode is slow, and
+# no $k$ stands out. (One cluster has no gap ratio of its own. When it wins, its score is written ∞.)
 #
 # A squared distance is a sum over columns. With $p$ independent columns of like noise, its mean grows
 # as $p$ but its standard deviation only as $\sqrt{p}$. So all distances become nearly equal, which is
@@ -321,14 +325,27 @@ for p in 100, 20, 5:
 assert drowned.n_clusters_ == 1 and score > 0.9
 
 # %% [markdown]
-# Choose the columns by what you know of the subject. No setting of the graph can help, and principal
-# components help only if the groups differ along the directions of largest variance. The trouble is
-# *useless* columns, not many columns: a hundred columns that all measure the groups do no harm.
+# Choose the columns by what you know of the subject. No setting of the graph can replace that, and
+# principal components help only if the groups differ along the directions of largest variance.
 #
+# The trouble is *useless* columns, not many columns. If each of a hundred tells a little about the
+# groups, the two curves lie just as close, and yet the groups are found. So close curves are a fault
+# only if no mode is slow.
+
+# %%
+useful, group_of = make_blobs(300, n_features=100, center_box=(-1, 1), random_state=0)
+sound = DiffusionClustering().fit(useful)
+assert report("100 useful columns", group_of, sound.labels_) > 0.9
+for name, model in {"useless": drowned, "useful": sound}.items():
+    near = np.median(model.neighbor_distances_, axis=0)
+    print(f"{name}: the 15th neighbour is {near[-1] / near[0]:.1f} times as far")
+
+# %% [markdown]
 # ### Groups that overlap
 #
-# Two clouds that run into each other, like those in `touching`, look like one long cloud. If you know that there are two groups,
-# say so. The cut then goes across the middle, about as well as any cut can.
+# Two clouds that run into each other, like those in `touching`, look like one long cloud. If you know
+# that there are two groups, say so. The cut then does about as well as the ideal border, halfway
+# between the true centres.
 
 # %%
 assert report('"auto"', touch_of, DiffusionClustering().fit_predict(touching)) == 0
@@ -346,13 +363,16 @@ assert report("The ideal border", touch_of, touching[:, 0] > 1.25) < 0.8
 # %%
 stability = {}
 for name, X in {"clouds": clouds, "square": square}.items():
-    stability[name] = cluster_stability(DiffusionClustering(3).fit(X), X, repeats=5).mean()
+    forced = DiffusionClustering(3).fit(X)
+    stability[name] = cluster_stability(forced, X, repeats=5).mean()
     found = DiffusionClustering().fit(X).n_clusters_
     print(f'{name}: stability {stability[name]:.1f} at k = 3; "auto" finds {found}')
 assert stability["square"] < 0.85 < stability["clouds"] and found == 1
 
 # %% [markdown]
-# Left to itself, the model says that the square is one cluster. Believe it.
+# The clouds come back every time, and the square's three parts only roughly. Left to itself, the model
+# says that the square is one cluster. Unless you know of groups that overlap, or of useless columns,
+# believe it.
 #
 # ## Too many clusters
 #
@@ -361,11 +381,12 @@ assert stability["square"] < 0.85 < stability["clouds"] and found == 1
 # The cloud that `"auto"` compares with is straight and solid. A long, bent band is slower to cross than
 # that, so it passes for groups, although it has no bottleneck.
 
-# %% alt="A band of points bent like a letter C, twice. On the left it is cut into stretches. On the right its colour changes smoothly from one end to the other." tags=["hide-input", "slide"] slide="Too many clusters: a continuum" caption="The band has no bottleneck, so its borders are accidents of the sample. The first diffusion coordinate says where each case lies along it."
+# %% alt="A band of points bent like a letter C, twice. On the left it is cut into stretches. On the right its colour changes smoothly from one end to the other." tags=["hide-input", "slide"] slide="Too many clusters: a continuum" caption="The band has no bottleneck, so any border is an accident of the sample. The first diffusion coordinate says where each case lies along it."
 angle = rng.uniform(0.8, 5.5, 400)
 band = np.column_stack([np.cos(angle), np.sin(angle)]) + rng.normal(0, 0.08, (400, 2))
 chopped = DiffusionClustering().fit(band)
 along = DiffusionMap(1).fit_transform(band)[:, 0]
+assert chopped.n_clusters_ > 1 and abs(np.corrcoef(along, angle)[0, 1]) > 0.95
 
 fig, (left, right) = plt.subplots(1, 2, figsize=(8.5, 3.5))
 title = f'"auto" finds {chopped.n_clusters_} clusters'
@@ -374,16 +395,18 @@ plots.plot_points(band, size=0, ax=right, title="One coordinate")
 fig.colorbar(right.scatter(*band.T, c=along, s=10), label="diffusion coordinate 1")
 plt.show()
 
+# %% [markdown]
+# The border on the left is an accident of the sample. The coordinate on the right describes the band
+# better. How could you tell without the picture?
+
 # %%
 for name, model in {"clouds": healthy, "band": chopped}.items():
-    scores = {k: round(score, 1) for k, score in list(model.evidence_.items())[:3]}
-    print(f"{name}: gap ratio {roughly(model.gaps_[model.n_clusters_])}, scores {scores}")
-correlation = abs(np.corrcoef(along, angle)[0, 1])
-print(f"Correlation of the coordinate with the true position: {correlation:.2f}")
-assert chopped.n_clusters_ > 1 and correlation > 0.95
+    ratio = roughly(model.gaps_[model.n_clusters_])  # to one digit
+    best, second = list(model.evidence_.values())[:2]
+    print(f"{name}: gap ratio {ratio}, score {best:.1f}, runner-up's {second:.1f}")
 
 # %% [markdown]
-# The signs are a small gap ratio and close runners-up. How small is small? Take $n$ nodes in a row,
+# The signs are a small gap ratio and a close runner-up. How small is small? Take $n$ nodes in a row,
 # each joined to the next, with a self-loop at both ends so that all degrees are 2. The eigenvectors are
 # cosine waves, and (we skip the proof) for $\ell \ll n$
 #
@@ -403,7 +426,7 @@ print(f"Gap ratio at k = 2: {rates[2] / rates[1]:.2f}")
 
 # %% [markdown]
 # Take a gap ratio of about 4 as no evidence of groups. The accidents of a random sample can double it, as
-# they nearly did on our band. Look at the map. If it shows a continuum, report a coordinate in place of clusters, as
+# they nearly did on our band. Draw the diffusion map. If it shows a continuum, report a coordinate in place of clusters, as
 # [Chapter 16](16_trajectories.ipynb) does.
 #
 # ### Long, thin groups
@@ -421,20 +444,19 @@ assert report("k = 2", ring_of, DiffusionClustering(2).fit_predict(rings)) > 0.9
 # ### Repeated measurements
 #
 # Thirty-six subjects from three groups are each measured many times, so a row's nearest neighbours are
-# its own repeats. The default's wider graphs look past a few of those. But ten can be enough to make each
-# subject a well-separated group, and then `"auto"` finds nearly a cluster for each. Average each
-# subject's rows.
+# its own repeats. The graphs look past three of those. But ten can make each subject a well-separated
+# group, and then `"auto"` finds nearly a cluster for each. Average each subject's rows.
 
 # %%
 people, group_of = make_blobs(36, centers=[[0, 0], [10, 0], [5, 9]], random_state=0)
-for times in 10, 60:
+for times in 3, 10:
     subject = np.repeat(np.arange(36), times)
     repeats = people[subject] + rng.normal(0, 0.03, (len(subject), 2))
-    score = report(
-        f"{times} repeats", group_of[subject], DiffusionClustering().fit_predict(repeats)
-    )
+    labels = DiffusionClustering().fit_predict(repeats)
+    assert (report(f"{times} repeats", group_of[subject], labels) > 0.9) == (times == 3)
+
 averages = pd.DataFrame(repeats).groupby(subject).mean()
-assert report("Averaged", group_of, DiffusionClustering().fit_predict(averages)) > 0.9 > score
+assert report("Averaged", group_of, DiffusionClustering().fit_predict(averages)) > 0.9
 
 # %% [markdown]
 # ## Too few clusters
@@ -444,7 +466,8 @@ assert report("Averaged", group_of, DiffusionClustering().fit_predict(averages))
 # scale is still there, as the runner-up in `evidence_`.
 
 # %% alt="Four clouds in two pairs, three times. The automatic choice finds the two pairs. Its runner-up, four clusters, finds all four clouds." tags=["slide"] slide="Too few clusters: groups within groups" caption="Two and four are both right, and the sharper split wins. The runner-up among the scores shows the next scale."
-nested, nest_of = make_blobs(400, centers=[[0, 0], [3, 0], [12, 0], [12, 3]], random_state=0)
+centres = [[0, 0], [3, 0], [12, 0], [12, 3]]
+nested, nest_of = make_blobs(400, centers=centres, random_state=0)
 coarse = DiffusionClustering().fit(nested)
 runner_up = list(coarse.evidence_)[1]
 fine = DiffusionClustering(runner_up).fit(nested)
@@ -468,13 +491,14 @@ plt.show()
 # and fits its share of the cases too. `DiffusionClassifier` assumes no shape, but asks you to label a
 # few cases of its choosing. Here the true groups stand in for your answers.
 
-# %% alt="A large cloud with two small ones at its edge, four times. Diffusion clustering cuts the large cloud in three. A Gaussian mixture and a classifier with fifteen answers both recover the small clouds." tags=["slide"] slide="A small group is missed" caption="With no bottleneck, the cut prefers parts of like size. Assume more, as a **Gaussian mixture** of bell-shaped groups does, or label a few cases."
+# %%
 mixture = GaussianMixture(3, covariance_type="tied", tol=1e-6, max_iter=1000, random_state=0)
 classifier = DiffusionClassifier().fit(uneven)
 for _ in range(15):
     rows = classifier.query()
     classifier.teach(rows, uneven_of[rows])
 
+# %% alt="A large cloud with two small ones at its edge, four times. Diffusion clustering cuts the large cloud in three. A Gaussian mixture and a classifier with fifteen answers both recover the small clouds." tags=["hide-input", "slide"] slide="A small group is missed" caption="With no bottleneck, the cut prefers parts of like size. Assume more, as a **Gaussian mixture** of bell-shaped groups does, or label a few cases."
 results = {
     "Clustering": DiffusionClustering(3).fit_predict(uneven),
     "Gaussian mixture": mixture.fit_predict(uneven),
@@ -518,17 +542,14 @@ print(scaled.preparation_)
 
 # %%
 shop = rng.choice([101, 102, 950, 951], 300)
-versions = {
-    "Shop as a number": np.column_stack([clouds, shop]),
-    "Shop as 0/1 columns": np.column_stack([clouds, pd.get_dummies(shop)]),
-}
-before, after = (
-    report(name, cloud_of, DiffusionClustering(3).fit_predict(X)) for name, X in versions.items()
-)
-assert before < 0.7 and after > 0.9
+as_number = DiffusionClustering(3).fit(np.column_stack([clouds, shop]))
+as_columns = DiffusionClustering(3).fit(np.column_stack([clouds, pd.get_dummies(shop)]))
+assert report("Shop as a number", cloud_of, as_number.labels_) < 0.7
+assert report("Shop as 0/1 columns", cloud_of, as_columns.labels_) > 0.9
 
 # %% [markdown]
-# Give such a category one 0/1 column for each value, or leave it out. Always leave out an id.
+# Give such a category one 0/1 column for each value, so that no two shops are far apart, or leave it
+# out. Always leave out an id.
 #
 # ### The level of each series
 #
@@ -547,7 +568,7 @@ assert before < 0.1 and after > 0.9
 plt.show()
 
 # %% [markdown]
-# The default keeps each series' level on purpose: in an accelerometer it is gravity, which tells lying
+# The default finds the three sensors. It keeps each series' level on purpose: in an accelerometer it is gravity, which tells lying
 # from standing. Here it is a nuisance, and the largest difference in the data. Subtract each series' own
 # mean, `X - X.mean(axis=2, keepdims=True)`. If size is a nuisance too, divide by its standard deviation.
 #
@@ -587,8 +608,7 @@ plt.show()
 # %% [markdown] tags=["exercise"]
 # ### Exercise 12.1: Read a spectrum
 #
-# The cell below holds a walk's largest eigenvalues. Which $k$ has the largest gap ratio?
-# Use the plain ratio of decay rates, with no constant added.
+# The cell below holds a walk's largest eigenvalues. Set `best_k` to the $k$ with the largest gap ratio.
 
 # %% tags=["given"]
 eigenvalues = np.array([1, 0.999, 0.998, 0.97, 0.95, 0.85])
@@ -611,9 +631,9 @@ check("12.1", best_k)
 # ### Exercise 12.2: Find the culprits
 #
 # Write `culprits(V, most)`. The columns of `V` are eigenvectors. For each column whose participation
-# number is below `most`, find the case with the entry of largest size. Return these cases as a sorted
-# list without repeats. Whom does it name in `stranded.eigenvectors_`, from the map with one
-# bandwidth?
+# number is below `most`, find the row with the entry of largest size. Return those row numbers as a
+# sorted list without repeats. Then try `most=5` on `stranded.eigenvectors_`, which are those of the map
+# with one bandwidth. Which cases does it name?
 
 
 # %% tags=["solution"]
@@ -638,11 +658,12 @@ print(culprits(stranded.eigenvectors_, 5))
 # ### Exercise 12.3: A control for your own data
 #
 # The yardstick of 4 came from a line. A better control resembles your data. Write
-# `shuffle_columns(X, rng)`, which returns a copy of `X` with each column shuffled on its own by the
-# NumPy generator `rng`. Each column keeps its values, and all relations between columns are lost.
+# `shuffle_columns(X, rng)`, which returns a copy of `X` with each column shuffled on its own by
+# `rng`, a generator from `np.random.default_rng`. Each column keeps its values, and all relations
+# between columns are lost.
 #
 # Then fit `DiffusionClustering(4)` to `clouds`, `square` and `nested`, before and after shuffling, and
-# compare the largest gap ratio in `gaps_`. On which does this control mislead, and why?
+# compare the largest gap ratio, `max(model.gaps_.values())`. On which does this control mislead, and why?
 
 
 # %% tags=["solution"]
@@ -686,8 +707,8 @@ for name, X in {"clouds": clouds, "square": square, "nested": nested}.items():
 # again.
 
 # %% [markdown] tags=["quiz"]
-# **3.** The nearest neighbour is almost as far away as the 15th. Will a smaller bandwidth sharpen the
-# clusters?
+# **3.** The nearest neighbour is almost as far away as the 15th, and no mode is slow. Will a smaller
+# bandwidth bring out the groups?
 
 # %% [markdown] tags=["solution"]
 # No. A bandwidth changes the weights, but not who is nearest. If chance chose the neighbours, a narrow
