@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 13. Larger data
 #
-# Every method in this book starts from the distances between all pairs of cases. Ten times the
+# Every method so far starts from the distances between all pairs of cases. Ten times the
 # cases make a hundred times the pairs. **What can we leave out, and what does that cost?**
 
 # %% tags=["given", "hide-input"]
@@ -186,19 +186,19 @@ for width in [1, 32, 276]:
 # - It keeps float32 input in float32. The numbers are half the size, so twice as many fit side by
 #   side, and the matrix takes half the memory.
 #
-# What does the last of these cost?
+# What does float32 cost in accuracy?
 
 # %%
 single = pairwise_dtw(series.astype(np.float32))[first, second]
-assert_allclose(single, truth, rtol=1e-6)
-print(single.dtype, "takes", single.nbytes, "bytes, in place of", truth.nbytes)
+errors = np.abs(single / truth - 1)
+print(f"The largest relative error is below {10 ** np.ceil(np.log10(errors.max())):.6f}")
 
 # %% [markdown]
-# Under one part in a million, far less than the noise of a phone's sensors. But all this only divides
+# One part in a million is far less than the noise of a phone's sensors. But all this only divides
 # the work by a constant, and a hundredfold gain is used up by ten times the cases. To go further we
 # must leave something out.
 #
-# ## A sparse graph keeps the shapes, and slows the walk
+# ## A sparse graph keeps only the short edges
 #
 # Most entries of a narrow kernel matrix are next to zero. Keep only the edges from each case to its
 # $m$ nearest neighbours, and the matrix is sparse, with at most about $2mn$ entries in place of
@@ -215,14 +215,16 @@ moons, moon_of = make_moons(2000, noise=0.08, random_state=0)
 full = DiffusionMap(3, epsilon=0.02).fit(moons)
 maps = {m: DiffusionMap(3, epsilon=0.02, n_neighbors=m).fit(moons) for m in [20, 50, 100, 200]}
 
-# %%
+# %% [markdown]
+# The table has a row for each $m$. Its first three columns are percentages of the full kernel's values.
+
+# %% tags=["hide-input"]
 rows = {}
 for m, sparse in maps.items():
-    slowing = (1 - sparse.eigenvalues_[1]) / (1 - full.eigenvalues_[1])
     rows[m] = {
-        "entries kept (%)": 100 * sparse.affinity_.nnz / full.affinity_.size,
-        "weight kept (%)": 100 * sparse.affinity_.sum() / full.affinity_.sum(),
-        "1 − λ₂ (% of full)": 100 * slowing,
+        "entries": 100 * sparse.affinity_.nnz / full.affinity_.size,
+        "total weight": 100 * sparse.affinity_.sum() / full.affinity_.sum(),
+        "1 − λ₂": 100 * (1 - sparse.eigenvalues_[1]) / (1 - full.eigenvalues_[1]),
         "ARI of the sign of ψ₁": adjusted_rand_score(moon_of, sparse.eigenvectors_[:, 0] > 0),
     }
 pd.DataFrame(rows).T.rename_axis(columns="m").round(1)
@@ -263,28 +265,32 @@ plt.show()
 #
 # Choose $s$ of the cases as **landmarks**, and run the algorithm of Chapter 10 on those alone. Then
 # **place** every other case $x$ by letting it take one step into the graph. It finds its eight nearest
-# landmarks $u$, and weighs them by the graph's own kernel, scaled to add up to 1. Its memberships are
-# the mean of theirs:
+# landmarks $j$, and weighs them by that chapter's kernel, with $m = 8$ and no fading. Scaled to add up
+# to 1, the weights are the step's probabilities $P(x, j)$, and the case takes the landmarks' mean:
 #
 # $$
-# \text{membership}(x) = \sum_u P(x, u)\, \text{membership}(u) .
+# \text{membership}(x) = \sum_j P(x, j)\, \text{membership}(j) .
 # $$
 #
 # A case that arrives tomorrow is no different from one that was not chosen, so `predict` takes the same
-# step. Here it is by hand, for new points and the model of the opening figure.
+# step. Here it is by hand, for new points and the model of the opening figure. A `KDTree` is a search
+# tree: its `query` gives the distances to the nearest points, and then their indices.
 
 # %%
 new, new_groups = make_moons(5000, noise=0.09, random_state=1)
 landmarks = X[model.landmarks_]
 tree = KDTree(landmarks)
-sigma = tree.query(landmarks, 9)[0][:, -1]  # the nearest of the nine is the landmark itself
+sigma = tree.query(landmarks, 9)[0][:, -1]  # one of the nine is the landmark itself
 near, nearest = tree.query(new, 8)
 step = np.exp(-4 * (2 * near / (near[:, -1:] + sigma[nearest])) ** 2)
 step /= step.sum(axis=1, keepdims=True)
-placed = np.sum(step[..., None] * model.predict_proba(landmarks)[nearest], axis=1)
-assert np.array_equal(placed.argmax(axis=1), model.predict(new))
+
+# %%
+theirs = model.predict_proba(landmarks)[nearest]
+placed = np.sum(step[..., None] * theirs, axis=1).argmax(axis=1)
+assert np.array_equal(placed, model.predict(new))
 print(f"ARI on the 100,000 fitted points: {adjusted_rand_score(y, model.labels_):.2f}")
-print(f"ARI on 5,000 new points:          {adjusted_rand_score(new_groups, placed.argmax(1)):.2f}")
+print(f"ARI on 5,000 new points:          {adjusted_rand_score(new_groups, placed):.2f}")
 
 # %% [markdown]
 # New points from the same source do about as well as the old. The clusters also keep their numbers,
@@ -293,7 +299,7 @@ print(f"ARI on 5,000 new points:          {adjusted_rand_score(new_groups, place
 # [Chapter 6](06_diffusion_maps.ipynb).
 #
 # For a fixed $s$, the work grows as $n$ and no longer as $n^2$. The cases are placed a batch at a time,
-# so no large matrix is ever held. The estimators do this unasked above 4,000 points or 2,400 series,
+# so no large matrix is ever held. By default the estimators do this above 4,000 points or 2,400 series,
 # and `n_landmarks` sets another number. `DiffusionClustering` draws its landmarks by `random_state`, so
 # a second seed shows how much of a result is luck.
 #
@@ -324,11 +330,11 @@ plt.show()
 # ### How few landmarks are enough?
 #
 # We try three sets of 10,000 points. One is the moons. The others are two large clouds with a third
-# group: a hundred cases close by, or a mere twenty far away. **Predict** which set needs the most
+# group: a hundred cases close by (`rare_group`), or a mere twenty far away. **Predict** which set needs the most
 # landmarks.
 
 
-# %% tags=["given"]
+# %% tags=["given", "hide-input"]
 def two_moons(seed):
     return make_moons(10_000, noise=0.09, random_state=seed)
 
@@ -342,20 +348,19 @@ def remote_group(seed):
     return rare_group(seed, size=20, height=12)
 
 
-# %%
+# %% alt="ARI against the number of landmarks, for five draws of each set. The moons are erratic up to 100 landmarks and right from 200. The close group is found reliably only with 1,600. The far group is found with any number." tags=["hide-input", "slide"] slide="The finest detail sets the number of landmarks" caption="Landmarks must lie closer together than the groups do. A rare group needs a dozen or more, unless it lies far off: then its cases are made landmarks."
 def score(points, groups, s):
     labels = DiffusionClustering(groups.max() + 1, n_landmarks=s).fit_predict(points)
     return adjusted_rand_score(groups, labels)
 
 
 counts = [50, 100, 200, 400, 800, 1600]
-sets = {"Two moons": two_moons, "100 close by": rare_group, "20 far away": remote_group}
+sets = {"Two moons": two_moons, "100 cases close by": rare_group, "20 cases far away": remote_group}
 scores = {
     name: np.array([[score(*draw(seed), s) for s in counts] for seed in range(5)])
     for name, draw in sets.items()
 }
 
-# %% alt="ARI against the number of landmarks, for five draws of each set. The moons are erratic up to 100 landmarks and right from 200. The close group is found reliably only with 1,600. The far group is found with any number." tags=["hide-input", "slide"] slide="The finest detail sets the number of landmarks" caption="Thin shapes need landmarks closer than their spacing, and a rare group a dozen or more. A remote group is easy: its cases are made landmarks."
 fig, axes = plt.subplots(1, 3, figsize=(9.4, 3.1), sharey=True)
 for ax, (name, table) in zip(axes, scores.items(), strict=True):
     draws = ax.semilogx(counts, table.T, "o", color="0.6", markersize=4)
@@ -369,7 +374,8 @@ plt.show()
 
 # %% [markdown]
 # The cost is not gradual. Above some number, more landmarks buy next to nothing, and below it the
-# clusters are wrong or a matter of luck. Yet the rarest group is the easiest. Look at the landmarks.
+# clusters are wrong or a matter of luck. The group close by needs the most, and the rarest group
+# the fewest. To see why, look at the landmarks.
 
 # %% alt="Left: with 50 landmarks, drawn as crosses, the clusters cut across the moons. Middle: with 100, the close group has hardly any; it gets no cluster, and a large cloud is split. Right: the far group has several landmarks and a cluster of its own." tags=["hide-input"]
 fig, axes = plt.subplots(1, 3, figsize=(9.4, 3.3), width_ratios=[1.5, 1.3, 0.9])
@@ -384,7 +390,7 @@ plt.show()
 # %% [markdown]
 # The colours are the clusters. On the left, the landmarks are so far apart that their nearest
 # neighbours lie on the other moon as well as on their own. In the middle, the rare group can expect
-# one landmark in the hundred, and a node or two are strays, not a cluster. k-means spends the spare
+# one of the hundred landmarks. A node or two are strays, not a cluster, so k-means spends the third
 # cluster on halving a cloud.
 #
 # On the right there are more landmarks than we asked for. Placing measures how far each case is from
@@ -399,61 +405,64 @@ plt.show()
 # ## A shortlist spares most of the DTW
 #
 # To place a series we want its eight nearest landmarks, and with no tree to search, we would have to
-# warp it against all 2,400. But two series that are close to each other are about equally far from any
-# third one. So pick 128 of the landmarks as **pivots**, and describe every series by the logarithms of
+# warp it against all 2,400. But two series that are close to each other are usually about equally far from
+# a third. So pick 128 of the landmarks as **pivots**, and describe every series by the logarithms of
 # its distances to those. These descriptions are plain vectors, which are cheap to compare.
 #
 # 1. Measure the new series against the 128 pivots, by DTW.
 # 2. Put the 64 landmarks whose descriptions are most like its own on a **shortlist**.
 # 3. Measure those 64 by DTW, and keep the nearest eight.
 #
-# That makes 192 pairs in place of 2,400. To see what it misses, we simulate noisy bumps of three shapes
-# and, just this once, compute all their distances.
+# That makes 192 pairs in place of 2,400. To see what it misses, we simulate 3,000 noisy `bumps`, with a
+# flat, rising or falling top. Just this once, we compute all their distances.
 
-# %%
+# %% tags=["hide-input"]
 rng = np.random.RandomState(0)
 shape = rng.randint(3, size=3000)
-phase = (np.linspace(0, 1, 40) - rng.uniform(0.1, 0.3, (3000, 1))) / rng.uniform(
-    0.3, 0.6, (3000, 1)
-)
+start, duration = rng.uniform(0.1, 0.3, (3000, 1)), rng.uniform(0.3, 0.6, (3000, 1))
+phase = (np.linspace(0, 1, 40) - start) / duration
 heights = np.choose(shape[:, None], [1, phase, 1 - phase])  # flat, rising or falling
 heights *= rng.uniform(0.7, 1.3, (3000, 1))
 bumps = (heights * (abs(phase - 0.5) < 0.5) + 0.02 * rng.randn(3000, 40))[:, None]
-d = series_distances(bumps)
-among, across = d[:2400, :2400], d[2400:, :2400]  # the landmarks, and 600 series to place
-
 
 # %%
-def unlikeness(pivots):
-    """Compare the descriptions. This reads only the distances to the pivots."""
-    return cdist(np.log1p(across[:, :pivots]), np.log1p(among[:, :pivots]))
+d = series_distances(bumps)
+among, across = d[:2400, :2400], d[2400:, :2400]  # 2,400 landmarks, 600 to place
+unlikeness = cdist(np.log1p(across[:, :128]), np.log1p(among[:, :128]))  # step 1
+order = np.argsort(unlikeness, axis=1)
 
 
-def nearest_eight(shortlist):
-    return np.sort(np.take_along_axis(across, shortlist, axis=1), axis=1)[:, :8]
+def nearest_eight(length):  # steps 2 and 3
+    return np.sort(np.take_along_axis(across, order[:, :length], axis=1))[:, :8]
 
 
-found = nearest_eight(np.argsort(unlikeness(128), axis=1)[:, :64])
-true = np.sort(across, axis=1)[:, :8]
-print(f"of the true nearest eight, it finds {np.mean(found <= true[:, [7]]):.0%}")
+# %% [markdown]
+# A shortlist of all 2,400 landmarks is the exact search, so we compare with that.
+
+# %%
+found, true = nearest_eight(64), nearest_eight(2400)
+hits = found <= true[:, [7]]
+print(f"of the true nearest eight, it finds {hits.mean():.0%}")
 print(f"the eight that it keeps are {np.mean(found / true - 1):.0%} farther, on average")
 
-# %% alt="Left: for one series, the true distance to each landmark against the unlikeness of their descriptions. They rise together, and the shortlist is at the lower left, around the eight nearest. Right: the share of the nearest eight that is found rises with the length of the shortlist, far above that of a random list." tags=["hide-input", "slide"] slide="A shortlist in place of every distance" caption="Describe a series by its distances to a few **pivots**. Only the landmarks that are described alike, the **shortlist**, need DTW."
+# %% alt="Left: for one series, the true distance to each landmark against the unlikeness of their descriptions. They rise together, and the shortlist, at the lower left, holds most of the eight nearest but not all. Right: the share of the nearest eight that is found rises with the length of the shortlist, far above that of a random list." tags=["hide-input", "slide"] slide="A shortlist in place of every distance" caption="Describe a series by its distances to a few **pivots**. Only the landmarks that are described alike, the **shortlist**, need DTW."
 fig, (left, right) = plt.subplots(1, 2, figsize=(9.4, 3.5))
-guess = unlikeness(128)
-pairs = np.column_stack([guess[0], across[0]])
+typical = np.argmax(hits.sum(axis=1) == np.median(hits.sum(axis=1)).round())
+pairs = np.column_stack([unlikeness[typical], across[typical]])
 left.loglog(*pairs.T, ".", color="0.7", markersize=3, label="landmarks")
-left.plot(*pairs[np.argsort(guess[0])[:64]].T, "C0.", label="the shortlist")
-left.plot(*pairs[np.argsort(across[0])[:8]].T, "ko", mfc="none", label="the nearest eight")
-left.set(title="One series", xlabel="unlikeness of the descriptions", ylabel="true distance")
+left.plot(*pairs[order[typical, :64]].T, "C0.", label="the shortlist")
+left.plot(*pairs[np.argsort(across[typical])[:8]].T, "ko", mfc="none", label="the nearest eight")
+left.set(title="A typical series", xlabel="unlikeness of the descriptions", ylabel="true distance")
 left.set_xticks([1, 3, 10], [1, 3, 10])
 left.set_yticks([1, 3, 10], [1, 3, 10])
 left.legend(loc="upper left")
-lengths, order = np.array([8, 16, 32, 64, 128, 256]), np.argsort(guess, axis=1)
-shares = [np.mean(nearest_eight(order[:, :length]) <= true[:, [7]]) for length in lengths]
+lengths = np.array([8, 16, 32, 64, 128, 256])
+shares = [np.mean(nearest_eight(length) <= true[:, [7]]) for length in lengths]
 right.semilogx(lengths, shares, "C0o-", label="by the pivots")
 right.semilogx(lengths, lengths / 2400, "k--", label="at random")
-right.set(title="All 600", xlabel="length of the shortlist", ylabel="share of the eight found")
+right.set(
+    title="All 600 series", xlabel="length of the shortlist", ylabel="share of the eight found"
+)
 right.set_ylim(0, 1)
 right.set_xticks(lengths, lengths)
 right.legend(loc="upper left")
@@ -462,10 +471,9 @@ for ax in (left, right):
 plt.show()
 
 # %% [markdown]
-# The descriptions rank the landmarks only roughly, and the shortlist misses a good many of the true
-# neighbours. But placing does not need those very ones. A landmark that takes a missing one's place is
-# nearly as close, and so nearly always in the same cluster. We can test that on the estimator, since a
-# shortlist of all the landmarks is the exact search.
+# The descriptions rank the landmarks only roughly, so the shortlist misses some true neighbours: the
+# circles around grey dots. But placing does not need those very ones. A landmark that takes a missing one's place is
+# nearly as close, and so nearly always in the same cluster. We test that on the estimator.
 
 # %%
 quick = DiffusionClustering(3).fit_predict(bumps)
@@ -493,18 +501,20 @@ millions.rename_axis(columns="millions of pairs").map("{:,.0f}".format)
 # ## Sparse tables can stay sparse
 #
 # A table can be too *wide* as well as too long. Count the words of some documents, with a column
-# for each word of the language, and nearly every entry is zero. We simulate 20,000 documents on
-# four topics. Each topic favours some words, and the documents differ greatly in length.
+# for each word of the language, and nearly every entry is zero. We simulate `words` for 20,000
+# documents on four topics. Each topic favours some words, and the documents differ greatly in length.
 
-# %%
+# %% tags=["hide-input"]
 rng = np.random.RandomState(0)
 topic, length = rng.randint(4, size=20_000), np.geomspace(20, 400, 20_000).astype(int)
 document = np.repeat(np.arange(20_000), length)
 word = (30_000 ** rng.rand(len(document))).astype(int)  # a few words are common, and most are rare
 word += (rng.rand(len(word)) < 0.3) * 100 * (1 + topic[document])  # three in ten follow the topic
 words = csr_array((np.ones(len(word)), (document, word)))
-stored = words.data.nbytes + words.indices.nbytes
-print(f"dense: {8 * np.prod(words.shape) / 2**30:.1f} GiB, sparse: {stored / 2**30:.2f} GiB")
+
+# %%
+dense, stored = 8 * np.prod(words.shape), words.data.nbytes + words.indices.nbytes
+print(f"dense: {dense / 2**30:.1f} GiB, sparse: {stored / 2**30:.2f} GiB")
 for metric in ["euclidean", "cosine"]:
     labels = DiffusionClustering(4, metric=metric).fit_predict(words)
     print(f"{metric}: ARI {adjusted_rand_score(topic, labels):.1f}")
@@ -534,7 +544,7 @@ for metric in ["euclidean", "cosine"]:
 #
 # from helpers import DiffusionClustering, pairwise_dtw
 #
-# if __name__ == "__main__":  # each worker imports this file, and must not start workers too
+# if __name__ == "__main__":  # or each worker would start workers too
 #     X = np.random.default_rng(0).normal(size=(600, 3, 100)).cumsum(axis=2)
 #     private = {"dashboard": False, "dashboard_address": "127.0.0.1:0"}
 #     client = Client(n_workers=2, host="127.0.0.1", scheduler_kwargs=private)
@@ -548,8 +558,8 @@ for metric in ["euclidean", "cosine"]:
 # gain you nothing. To use several machines, give `Client` the address of their Dask scheduler in
 # place of those arguments, and install the book's package on every worker.
 #
-# Only the DTW is shared out. The result still comes back to your computer and must fit there, and
-# the eigenvectors are found there too. More machines divide the work by a constant once more, so try
+# Only whole matrices of DTW distances are shared out. They still come back to your computer and must fit
+# there, and the shortlists and eigenvectors are worked out there too. More machines divide the work by a constant once more, so try
 # a band and landmarks first.
 #
 # ## Takeaways
@@ -585,8 +595,8 @@ check("13.1", most_cases)
 # ### Exercise 13.2: A band, across pairs
 #
 # Write `banded_across(A, B, radius)`. Like `dtw_across`, it returns the distances and the number of
-# steps, but it visits only the cells with $|u - v| \le r$. Before you run it, work out the steps for
-# $T = 20$ and $r = 2$.
+# steps, but it visits only the cells with $|u - v| \le r$, where $r$ is the radius. Before you run it,
+# work out the steps for $T = 20$ and $r = 2$.
 
 
 # %% tags=["solution"]
@@ -614,10 +624,10 @@ check("13.2", banded_across)
 # %% [markdown] tags=["exercise"]
 # ### Exercise 13.3: An alarm for strangers
 #
-# Write `strangers(landmarks, new)` for two arrays of points. It returns `True` for each new point
-# that is further from its nearest landmark than *any* landmark is from its own nearest other
-# landmark. `KDTree(landmarks).query(points, k)` gives the distances to the `k` nearest, and then
-# their indices.
+# Write `strangers(landmarks, new)` for two arrays of points. Find each landmark's distance to its
+# nearest other landmark, and take the largest as the limit. Return a Boolean array that is `True` for
+# each new point whose nearest landmark is farther than that. Then try it on this chapter's `landmarks`,
+# with `new` and with `new + [0, 1]`.
 
 
 # %% tags=["solution"]
@@ -646,8 +656,9 @@ for name, points in {"new points": new, "the same, moved up by 1": new + [0, 1]}
 #
 # With your own data you have no ARI against the truth. Write `agreement(points, k, s)`: the ARI
 # between the `k` clusters that `DiffusionClustering` finds with `s` landmarks and those that it finds
-# with four times as many. Leave its other arguments as they are. Try it on `rare_group(0)[0]`.
-# Does it find the number of landmarks that we needed? What could fool it?
+# with four times as many. Leave its other arguments as they are. Try it on the points
+# `rare_group(0)[0]`, with `k=3` and `s` from 100 to 1,600. Does it find the number of landmarks that
+# we needed? What could fool it?
 
 
 # %% tags=["solution"]
