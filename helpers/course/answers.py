@@ -241,6 +241,8 @@ def _line(label: str, value: Any) -> str:
 
 
 def _show(value: Any) -> str:
+    if issparse(value):
+        return f"{_show(value.toarray())}, held sparse"
     if isinstance(value, np.ndarray) and value.size > _MOST_SHOWN:
         return _kind(value)
     if isinstance(value, np.ndarray | np.generic | float):

@@ -68,7 +68,7 @@ def test_reference_spells_names_and_values_as_code_does(site):
     page = parse(site / "book/reference/api.html")
     entry = page.find(id="helpers.DiffusionClustering").find_next_sibling("dd")
     assert "labels_" in [name.text for name in entry.select("strong")]
-    assert '"narrow"' in entry.text and "“" not in entry.text
+    assert '"narrow"' in entry.text and not re.search("“| -- ", entry.text)
     assert max(len(signature.text) for signature in page.select("dt.sig")) < 250
 
 

@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
+from scipy import sparse
 
 from helpers.course import check, exercises
-from helpers.course.answers import Value, expect_function, expect_values, up_to_signs
+from helpers.course.answers import Value, expect_function, expect_values, given, up_to_signs
 from helpers.course.solutions import blank, solved
 
 
@@ -135,3 +136,7 @@ def test_blank_outside_a_function_names_the_answers_only():
 def test_a_solution_that_gives_no_blank_is_an_error(source):
     with pytest.raises(ValueError, match="solution"):
         blank(source)
+
+
+def test_a_sparse_argument_is_shown_by_its_entries():
+    assert given(K=sparse.csr_array([[0, 1.5]])) == "Given:\n  K = [[0, 1.5]], held sparse"

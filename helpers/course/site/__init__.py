@@ -13,11 +13,11 @@ from sphinx.util import logging
 
 from helpers.course.chapters import read, uses_har
 from helpers.course.outputs import execute
+from helpers.course.site import reference
 from helpers.course.site.downloads import download_links, download_table, write_downloads
 from helpers.course.site.pages import page
 from helpers.course.site.paper import fit_to_paper
 from helpers.course.site.playground import playground, still
-from helpers.course.site.reference import api_sections, keep_quotes, short_signature, skip_member
 from helpers.course.site.search import Passage, index_page, write_index
 from helpers.data.har import find_har
 
@@ -30,9 +30,10 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("config-inited", _link_repository)
     app.connect("env-get-outdated", _all_pages)
     app.connect("source-read", _prepare)
-    app.connect("autodoc-skip-member", skip_member)
-    app.connect("autodoc-process-signature", short_signature)
-    app.connect("object-description-transform", keep_quotes)
+    app.connect("autodoc-skip-member", reference.skip_member)
+    app.connect("autodoc-process-signature", reference.short_signature)
+    app.connect("autodoc-process-docstring", reference.set_dashes)
+    app.connect("object-description-transform", reference.keep_quotes)
     app.connect("doctree-resolved", fit_to_paper)
     app.connect("html-page-context", _drop_thebe)
     app.connect("html-page-context", _index)
@@ -62,7 +63,7 @@ def _prepare(app: Sphinx, docname: str, source: list[str]) -> None:
     elif docname == "book/downloads":
         source[0] += download_table() if html else "\nThe files are on the book's site.\n"
     elif docname == "book/reference/api":
-        source[0] += api_sections()
+        source[0] += reference.api_sections()
     elif path.suffix == ".ipynb":
         notebook = read(path)
         if not _saved_only() and (find_har() or not uses_har(notebook)):

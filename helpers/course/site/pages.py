@@ -1,6 +1,7 @@
 """Turn a chapter's tags and metadata into what the site and the PDF show."""
 
 import json
+import re
 from copy import deepcopy
 
 from bs4 import BeautifulSoup
@@ -64,6 +65,8 @@ def _shown(original: NotebookNode, *, without_code: bool) -> NotebookNode:
     cell = deepcopy(original)
     if cell.cell_type == "code":
         cell.source = solved(cell.source)
+    else:
+        cell.source = re.sub(r"(?<=\[Chapter) (?=\d)", "\N{NO-BREAK SPACE}", cell.source)
     if "alt" in cell.metadata:
         cell.metadata.mystnb = {"image": {"alt": cell.metadata.alt}}
     if without_code:

@@ -64,3 +64,10 @@ def short_signature(
 def keep_quotes(app: object, domain: str, kind: str, description: Element) -> None:
     """Leave the quotes around an option's values straight, so that they can be copied as code."""
     description["support_smartquotes"] = False
+
+
+def set_dashes(
+    app: object, what: str, name: str, member: object, options: object, lines: list[str]
+) -> None:
+    """Set the dash after a parameter's name, which `keep_quotes` would leave as two hyphens."""
+    lines[:] = [re.sub(r" --(?= |$)", " –", line) for line in lines]
