@@ -33,6 +33,7 @@ _COMMAND = re.compile(r"\\(?:var)?([A-Za-z]+)")
 _SETTING = re.compile(  # Such as "σ = 0.1, 0.2 or 0.4", once the signs of maths and code are gone.
     r"(?<!\w)([a-z_]+|[α-ω])\s*=\s*(-?[\d.]+(?:(?:,|,?\s+(?:and|or|to))\s+-?[\d.]+)*)"
 )
+_KEYWORD = re.compile(r"\b[a-z_]+=-?[\d.]+")  # A setting as code writes it, and a model prints it.
 _BOLD = re.compile(r"\*\*(.+?)\*\*", re.DOTALL)
 _LARGEST_FIGURE = (1070, 490)  # Pixels: 9.5 × 4.3 inches at the book's resolution, and a margin.
 _PUBLIC = {"helpers.plots", "helpers.course"} | {
@@ -82,10 +83,12 @@ def unbacked_decimals(notebook: NotebookNode) -> list[str]:
     """Decimal numbers in the prose that no output shows.
 
     Code vouches only for a setting that the prose names, as in "σ = 0.4" or "`alpha=0.7`", and
-    only in a cell that has both the name and the number.
+    only in a cell that has both the name and the number. A printed "alpha=0.7" counts as code.
     """
-    printed = _decimals("\n".join(map(_text, _outputs(notebook))))
+    shown = "\n".join(map(_text, _outputs(notebook)))
+    printed = _decimals(_KEYWORD.sub("", shown))
     code = [cell.source for cell in notebook.cells if cell.cell_type == "code"]
+    code += _KEYWORD.findall(shown)
 
     def without_settings(setting: re.Match[str]) -> str:
         name = re.compile(rf"\b(?:{setting[1]}|{_spelt(setting[1])})s?\b")

@@ -87,6 +87,15 @@ def test_code_vouches_only_for_the_setting_that_it_names(chapter, prose, unbacke
     assert rules.unbacked_decimals(chapter) == unbacked
 
 
+@pytest.mark.parametrize(
+    ("prose", "unbacked"), [("With `alpha=0.7`.", []), ("We reach ARI 0.7.", ["0.7"])]
+)
+def test_a_printed_setting_vouches_for_no_result(chapter, prose, unbacked):
+    chapter.cells[1].outputs[0].text += "DiffusionMap(alpha=0.7)"
+    chapter.cells.append(new_markdown_cell(prose))
+    assert rules.unbacked_decimals(chapter) == unbacked
+
+
 @pytest.mark.parametrize("key", ["caption", "answer"])
 def test_decimals_on_slides_need_backing_too(chapter, key):
     chapter.cells[1].metadata[key] = "It is 0.125, not 0.5."
