@@ -28,21 +28,23 @@ def _split(X: np.ndarray, rate: float) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _align_one(motion: np.ndarray, gravity: np.ndarray) -> np.ndarray:
-    direction = normalize(gravity.mean(axis=2))
+    """Return one wearer's windows, turned upright, with the two tilts, and standardised."""
+    poses = normalize(gravity.mean(axis=2))  # the direction of gravity in each window
     energy = np.mean(motion[:, :3] ** 2, axis=(1, 2))
     if cap := 5 * np.quantile(energy, 0.99, method="lower"):  # one knock must not decide "up"
         energy = np.minimum(energy, cap)
-    energy = energy / energy.max() if energy.any() else energy + 1
-    up = normalize([energy @ direction])[0]  # people are upright when they move
+    energy = energy / energy.max() if energy.any() else np.ones_like(energy)
+    up = normalize([energy @ poses])[0]  # people are upright when they move
     turn = Rotation.align_vectors([1, 0, 0], up)[0].as_matrix()
     turned = [turn @ motion[:, c : c + 3] for c in range(0, motion.shape[1], 3)]
 
     # A sensor shifts between outings, so also measure from the moving poses nearest to a window.
-    poses = np.unique(direction[energy >= 0.2 * np.average(energy, weights=energy)], axis=0)
-    poses = poses[:: len(poses) // 200 + 1]
-    nearest = np.argsort(-direction @ poses.T, axis=1)[:, : max(1, int(0.3 * len(poses)))]
-    cosines = [direction @ up, np.sum(direction * normalize(poses[nearest].mean(axis=1)), axis=1)]
-    tilts = np.log(np.arccos(np.clip(np.column_stack(cosines), -1, 1)) + 0.1)
+    moving = np.unique(poses[energy >= 0.2 * np.average(energy, weights=energy)], axis=0)
+    moving = moving[:: len(moving) // 200 + 1]
+    nearest = np.argsort(-poses @ moving.T, axis=1)[:, : max(1, int(0.3 * len(moving)))]
+    local_up = normalize(moving[nearest].mean(axis=1))
+    cosines = np.column_stack([poses @ up, np.sum(poses * local_up, axis=1)])
+    tilts = np.log(np.arccos(np.clip(cosines, -1, 1)) + 0.1)
 
     X = np.concatenate([*turned, np.repeat(tilts[..., None], motion.shape[2], axis=2)], axis=1)
     spread = X.std(axis=(0, 2), keepdims=True)

@@ -153,6 +153,7 @@ def _download(path: Path) -> None:
                 download.open("wb") as file,
                 progress_bar("HAR", None, "B", unit_scale=True) as bar,
             ):
+                # pooch's own bar ends at zero if the server does not announce the size.
                 counted = SimpleNamespace(
                     write=lambda b: bar.update(file.write(b)), flush=file.flush
                 )

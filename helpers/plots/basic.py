@@ -10,6 +10,7 @@ from matplotlib.colors import LogNorm
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator
 from scipy import sparse
+from sklearn.metrics.cluster import contingency_matrix
 
 from ..checks import check_affinity, check_labels, check_points
 from ..evaluation import match_clusters
@@ -17,8 +18,8 @@ from ..machine import check_memory
 from .style import axes, color_of, literal
 
 
-def _groups(labels: Any, names: Sequence[str] | None) -> tuple[np.ndarray, dict[int, str]]:
-    """Return a number for each case, and each number's name. Integers keep their value."""
+def number_groups(labels: Any, names: Sequence[str] | None) -> tuple[np.ndarray, dict[int, str]]:
+    """Return the number of each case's colour, and each number's name. Integers stay as given."""
     labels = check_labels(labels, "label")
     if labels.dtype.kind in "iu" and (names is None or labels.max() < len(names)):
         numbers = labels.astype(int)
@@ -32,15 +33,16 @@ def _groups(labels: Any, names: Sequence[str] | None) -> tuple[np.ndarray, dict[
     return numbers, {j: literal(name) for j, name in shown.items()}
 
 
-def _matching(groups: np.ndarray, clusters: np.ndarray) -> np.ndarray:
-    """Match clusters to groups, except that one with under 5% of its group counts as surplus."""
+def _matched_colors(groups: np.ndarray, clusters: np.ndarray) -> np.ndarray:
+    """Number each cluster as the group that it matches, and any others after the last group."""
     matched, present = match_clusters(groups, clusters), np.unique(groups)
-    surplus = max(matched.max() + 1, len(present))
+    spare = max(matched.max() + 1, len(present))
     for slot, group in enumerate(present):
         if np.any(matched == slot) and np.mean(matched[groups == group] == slot) < 0.05:
-            matched[matched == slot] = surplus
-            surplus += 1
-    return matched
+            matched[matched == slot] = spare  # a few strays match no group
+            spare += 1
+    colors = np.r_[present, present.max() + 1 + np.arange(spare - len(present))]
+    return np.where(matched < 0, -1, colors[matched])
 
 
 def plot_points(
@@ -68,13 +70,11 @@ def plot_points(
     if labels is None:
         ax.scatter(X[:, 0], X[:, 1], s=size, color="0.3", linewidths=0)
         return ax
-    numbers, shown = _groups(labels, names if truth is None else None)
+    numbers, shown = number_groups(labels, names if truth is None else None)
     if truth is not None:
-        groups, group_names = _groups(truth, names)
-        matched, present = _matching(groups, numbers), np.unique(groups)
-        slots = np.r_[present, present.max() + 1 + np.arange(len(shown)), -1]
-        shown = dict(sorted({slots[matched[numbers == j][0]]: shown[j] for j in shown}.items()))
-        numbers = slots[matched]
+        groups, group_names = number_groups(truth, names)
+        clusters, numbers = numbers, _matched_colors(groups, numbers)
+        shown = {j: shown[clusters[numbers == j][0]] for j in np.unique(numbers)}
         if names is not None:
             shown = {j: group_names.get(j, "unmatched") for j in shown}
     order = np.random.default_rng(0).permutation(len(X))  # so that no group hides another
@@ -153,18 +153,16 @@ def plot_confusion(
     y: Any, labels: Any, *, names: Sequence[str] | None = None, ax: Axes | None = None, **text: str
 ) -> Axes:
     """Count the cases of each true group in each cluster, with matched pairs on the diagonal."""
-    groups, shown = _groups(y, names)
-    rows, row = np.unique(groups, return_inverse=True)
+    groups, shown = number_groups(y, names)
     labels = np.asarray(labels)
     matched = match_clusters(groups, labels)
     matched[matched < 0] = matched.max() + 1  # noise goes last
-    _, first, column = np.unique(matched, True, True)
-    counts = np.zeros((len(rows), len(first)), int)
-    np.add.at(counts, (row, column), 1)
+    counts = contingency_matrix(groups, matched)
+    columns = labels[np.unique(matched, return_index=True)[1]]
     ax = axes(ax, **{"xlabel": "cluster", "ylabel": "true group", **text})
     ax.imshow(counts, cmap="Blues")
-    ax.set_xticks(range(len(first)), [literal(label) for label in labels[first]])
-    ax.set_yticks(range(len(rows)), [shown[j] for j in rows])
+    ax.set_xticks(range(len(columns)), list(map(literal, columns)))
+    ax.set_yticks(range(len(shown)), shown.values())
     size = "medium" if max(counts.shape) <= 8 else "x-small"
     for (i, j), count in np.ndenumerate(counts):
         ink = "white" if count > 0.55 * counts.max() else "black"

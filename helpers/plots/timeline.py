@@ -11,6 +11,7 @@ from matplotlib.patches import Patch
 from ..checks import check_labels
 from ..data.export import check_confidence
 from ..data.logs import Windows
+from .basic import number_groups
 from .style import axes, color_of, literal
 
 
@@ -27,25 +28,27 @@ def plot_timeline(
     sure = np.ones(len(log.starts)) if confidence is None else check_confidence(confidence)
     if not labels.shape == sure.shape == log.starts.shape:
         raise ValueError(f"Pass one cluster for each of the log's {len(log.starts)} windows.")
-    rows, sources = pd.factorize(log.sources)
-    kinds, kind = np.unique(labels, return_inverse=True)
-    new = ax is None
+    strips, sources = pd.factorize(log.sources)
+    numbers, shown = number_groups(labels, None)
+    new_figure = ax is None
     ax = axes(ax, **{"xlabel": "minutes from the start", "ylabel": "recording", **text})
     figure: Any = ax.get_figure(root=True)
-    if new:
+    if new_figure:
         figure.set_size_inches(9, min(1.8 + 0.26 * len(sources), 50))
-    colors = [color_of(k if kinds.dtype.kind in "iu" else j) for j, k in enumerate(kinds)]
-    origins = pd.Series(log.starts).groupby(rows).transform("min").to_numpy()
-    middles = log.starts - origins + log.X.shape[2] / log.rate / 2
-    x = (middles[:, None] + log.step / 2 * np.array([-1, 1, 1, -1])) / 60
-    y = rows[:, None] + 0.4 - 0.8 * sure[:, None] * np.array([0, 0, 1, 1])
-    fills = [colors[j] for j in kind]
+
+    first_starts = pd.Series(log.starts).groupby(strips).transform("min").to_numpy()
+    middles = log.starts - first_starts + log.X.shape[2] / log.rate / 2
+    x = (middles[:, None] + log.step / 2 * np.array([-1, 1, 1, -1])) / 60  # a box's four corners
+    y = strips[:, None] + 0.4 - 0.8 * sure[:, None] * np.array([0, 0, 1, 1])
+    fills = list(map(color_of, numbers))
     ax.add_collection(PolyCollection(list(np.dstack([x, y])), facecolors=fills, antialiased=False))
     ax.set(xlim=(0, x.max()), ylim=(len(sources) - 0.5, -0.5))
-    every = int(np.ceil(0.2 * len(sources) / (ax.get_position().height * figure.get_figheight())))
+
+    inches = ax.get_position().height * figure.get_figheight()
+    every = int(np.ceil(0.2 * len(sources) / inches))  # a name needs 0.2 inches
     ax.set_yticks(range(0, len(sources), every), [literal(s) for s in sources[::every]])
     title = "cluster" if confidence is None else "height: how sure"
     place: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "title": title}
-    keys = [Patch(color=color) for color in colors]
-    ax.legend(keys, list(map(literal, kinds)), ncols=(len(keys) + 5) // 6, **place)
+    keys = [Patch(color=color_of(j)) for j in shown]
+    ax.legend(keys, shown.values(), ncols=(len(keys) + 5) // 6, **place)
     return ax
