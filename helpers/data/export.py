@@ -12,7 +12,7 @@ import pandas as pd
 
 from helpers.checks import check_choice, check_points
 from helpers.data.logs import Windows
-from helpers.data.points import DROPPED
+from helpers.data.points import DROPPED, Points
 from helpers.data.tables import FORMULA
 
 
@@ -58,26 +58,9 @@ def save_clusters(
     "id","cluster","confidence"
     "007","walking",0.9
     """
-    path, data, ids = Path(path).expanduser(), ids, getattr(ids, "ids", ids)
+    path = Path(path).expanduser()
     check_choice(path.suffix.lower(), "The file's ending", (".csv", ".xlsx"))
-    columns: dict[str, Any] = {"id": [str(id) for id in ids], "cluster": np.asarray(labels)}
-    if confidence is not None:
-        columns["confidence"] = check_confidence(confidence)
-    if isinstance(data, Windows):
-        start, end = (_when(data, data.starts + t) for t in (0, data.X.shape[2] / data.rate))
-        columns |= {"file": data.files, "wearer": data.wearers, "start": start, "end": end}
-    places: Any = [] if coordinates is None else check_points(coordinates, "coordinates").T
-    columns |= {f"coordinate_{j}": values for j, values in enumerate(places, start=1)}
-    for name, values in columns.items():
-        if np.shape(values) != np.shape(ids):
-            raise ValueError(
-                f"ids has shape {np.shape(ids)}, {name} {np.shape(values)}. Pass one per case."
-            )
-    rows = [list(columns), *pd.DataFrame(columns).to_numpy(object).tolist()]
-    if dropped := getattr(data, "dropped", None):
-        rows = [[*row, "" if i else "note"] for i, row in enumerate(rows)]
-        for position, id in dropped.items():
-            rows.insert(position + 1, [id, *[""] * (len(columns) - 1), DROPPED])
+    rows = _rows(ids, labels, coordinates, confidence)
     if path.exists() and not overwrite:
         raise FileExistsError(f"{path} exists. Choose another name, or pass overwrite=True.")
     target = path.resolve()  # a link stays a link
@@ -85,11 +68,39 @@ def save_clusters(
         raise FileNotFoundError(f"There is no folder {target.parent}. Create it first.")
     with tempfile.TemporaryDirectory(dir=target.parent) as folder:  # a failed write harms nothing
         draft = Path(folder) / path.name
-        (_write_csv if path.suffix.lower() == ".csv" else _write_xlsx)(draft, rows)
+        write = _write_csv if path.suffix.lower() == ".csv" else _write_xlsx
+        write(draft, rows)
         if target.exists():
             shutil.copymode(target, draft)
         draft.replace(target)
     return path
+
+
+def _rows(data: Any, labels: Any, coordinates: Any, confidence: Any) -> list[list[Any]]:
+    """Return the table's header and rows. ``data`` is a reader's result, or just the ids."""
+    ids = getattr(data, "ids", data)
+    columns: dict[str, Any] = {"id": [str(id) for id in ids], "cluster": np.asarray(labels)}
+    if confidence is not None:
+        columns["confidence"] = check_confidence(confidence)
+    if isinstance(data, Windows):
+        ends = data.starts + data.X.shape[2] / data.rate
+        start, end = _when(data, data.starts), _when(data, ends)
+        columns |= {"file": data.files, "wearer": data.wearers, "start": start, "end": end}
+    if coordinates is not None:
+        for j, values in enumerate(check_points(coordinates, "coordinates").T, start=1):
+            columns[f"coordinate_{j}"] = values
+    for name, values in columns.items():
+        if np.shape(values) != np.shape(ids):
+            raise ValueError(
+                f"ids has shape {np.shape(ids)}, {name} {np.shape(values)}. Pass one per case."
+            )
+    dropped = data.dropped if isinstance(data, Points) else {}
+    if dropped:
+        columns["note"] = ""
+    rows = pd.DataFrame(columns).to_numpy(object).tolist()
+    for position, id in dropped.items():
+        rows.insert(position, [id, *[""] * (len(columns) - 2), DROPPED])
+    return [list(columns), *rows]
 
 
 def check_confidence(confidence: Any) -> np.ndarray:
@@ -105,7 +116,7 @@ def _when(log: Windows, seconds: np.ndarray) -> Any:
     if log.origin is None:
         return seconds.round(6)
     stamps = log.origin + pd.to_timedelta(np.round(1e6 * seconds), unit="us")
-    if stamps.max().year == 1970:
+    if stamps.max().year == 1970:  # the log had no dates
         return stamps.time
     return stamps.astype(str) if stamps.tz else stamps.to_pydatetime()  # xlsx knows no zones
 

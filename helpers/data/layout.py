@@ -20,7 +20,10 @@ FOREIGN = r"\.(arff|tsf?|jsonl?|parquet|feather|npy|npz|mat|h5|pkl|sav|dta|xml|z
 
 
 class Layout:
-    """A file's ``separator``, its columns' ``names``, and the ``head``: its first rows, as text."""
+    """A file's ``separator``, its columns' ``names``, and the ``head``: its first rows, as text.
+
+    Rows are known by their line in the file, and columns by their position in it.
+    """
 
     def __init__(
         self,
@@ -34,32 +37,29 @@ class Layout:
         self.name, self.notes = path.name, list[str]()
         self.workbook = path.suffix.lower() in (".xlsx", ".xlsm")
         text = unicodedata.normalize("NFC", self._read(path, sheet))
-        for _ in range(check_count(skip_footer or 0, "skip_footer", minimum=0)):
-            text = text.rstrip(" \n\t,;").rpartition("\n")[0]
-        below = text.split("\n", check_count(skip_rows, "skip_rows", minimum=0))[skip_rows:]
-        text = "\n" * skip_rows + "".join(below) + "\n"
-        sample = "\n".join(line[:2000] for line in text.strip().split("\n", 200)[:200][-20:])
+        text = _skip_lines(text, skip_rows, skip_footer or 0)
+        first_lines = text.strip().split("\n", 200)[:200]
+        sample = "\n".join(line[:2000] for line in first_lines[-20:])  # far from any title
         self.separator = "," if self.workbook else separator or _separator(sample)
         if self.separator != ";" and sample.endswith(";"):  # some loggers end each line so
             text = text.replace(";\n", "\n")
         self.data = text.encode()
-        enough = 200 if len(sample) < 10_000 else 20  # long rows cost more, and say more
-        rows = dict(islice(((n, row) for n, row in self._records() if any(row)), enough))
-        head = pd.DataFrame(rows.values(), list(rows), dtype=object).fillna("")
-        head = head.loc[:, (head != "").any().cummax()]  # without empty columns on the left
-        top, self.header = self._find_header(head.to_numpy(), head.index, header)
-        self.head = head.iloc[top + self.header :]
+
+        rows = self._first_rows(200 if len(sample) < 10_000 else 20)  # long rows say more
+        top, self.header = self._find_header(rows, header)
+        self.head = rows.iloc[top + 1 :] if self.header else rows
         if self.head.empty:
             raise ValueError(
                 f"{self.name}: there are no rows of data. Export it again, or skip fewer."
             )
         if self.header:
-            self.names = head.iloc[top].to_dict()
+            self.names = rows.iloc[top].to_dict()
         else:  # then a later row may be longer
             width = max(line.count(self.separator) for line in text.split("\n")) + 1
-            self.names = {j: str(i) for i, j in enumerate(range(head.columns[0], width))}
+            self.names = {j: str(i) for i, j in enumerate(range(rows.columns[0], width))}
 
     def _read(self, path: Path, sheet: str | None) -> str:
+        """Return the file's text. A worksheet becomes comma-separated text."""
         try:
             if re.fullmatch(FOREIGN, path.suffix.lower()):
                 raise ValueError(f"{path.suffix} is not a format that we read")
@@ -88,31 +88,42 @@ class Layout:
         except csv.Error as error:
             raise ValueError(f"{self.name}, line {line}: {error}. Check its quotes.") from None
 
-    def _find_header(self, cells: np.ndarray, lines: pd.Index, header: bool | None) -> tuple:
-        """Return the table's first row, and whether it names the columns."""
-        if header is False or not cells.size:
+    def _first_rows(self, count: int) -> pd.DataFrame:
+        """Return the first rows that are not empty, without any empty columns on their left."""
+        filled = dict(islice(((line, row) for line, row in self._records() if any(row)), count))
+        rows = pd.DataFrame(filled.values(), index=list(filled), dtype=object).fillna("")
+        return rows.loc[:, (rows != "").any().cummax()]
+
+    def _find_header(self, rows: pd.DataFrame, header: bool | None) -> tuple[int, bool]:
+        """Return which of ``rows`` is the table's first, and whether it names the columns."""
+        if header is False or rows.empty:
             return 0, False
-        filled = (cells[:, 1:] != "").sum(axis=1)  # the first column may have no name
-        full = np.flatnonzero(filled >= np.median(filled))
-        # Above the header may stand a title, or a short table of its own and an empty line.
-        later = [i for i in full[2 : len(cells) // 5] if lines[i] > lines[i - 1] + 1]
-        tops = [i for i in later[::-1] if set(cells[i]) != set(cells[full[0]])]
-        top = next((i for i in [*tops, full[0]] if _is_header(cells[i:])), 0)
-        if (header := header or _is_header(cells[top:])) is None:
+        cells, lines = rows.to_numpy(), rows.index
+        # A title has fewer cells than the header, whose first column may have no name.
+        widths = (cells[:, 1:] != "").sum(axis=1)
+        full = np.flatnonzero(widths >= np.median(widths))
+        # A short table of its own may come first, and then an empty line and another header.
+        after_empty = [i for i in full[2 : len(cells) // 5] if lines[i] > lines[i - 1] + 1]
+        new_tables = [i for i in after_empty if set(cells[i]) != set(cells[full[0]])]
+        top = next((i for i in reversed([full[0], *new_tables]) if _is_header(cells[i:])), 0)
+        header = header or _is_header(cells[top:])
+        if header is None:
             raise ValueError(
                 f"{self.name}, line {lines[0]}: {', '.join(cells[0, :4])} ... may be column names "
                 "or data. Pass header=True or header=False, or skip_rows= to pass over a title."
             )
-        self.notes += [f"Skipped what is above the header on line {lines[top]}."] * bool(top)
+        if top:
+            self.notes.append(f"Skipped what is above the header on line {lines[top]}.")
         return top, header
 
     def parse(self, as_text: set[int], mark: str | None) -> pd.DataFrame:
-        """Return the rows by line number and the columns by position. Some stay text."""
-        start, columns = self.head.index[0], range(max(self.names) + 2)  # and one to spare
-        body = self.data.split(b"\n", start - 1)[-1]
+        """Return all rows of data, given the columns that stay text and the decimal mark."""
+        start = self.head.index[0]
+        body = self.data.split(b"\n", start - 1)[-1].rstrip(b"\n")
+        columns = range(max(self.names) + 2)  # one to spare, for a separator at the end of a line
         try:
             frame = pd.read_csv(
-                io.BytesIO(body.rstrip(b"\n")),
+                io.BytesIO(body),
                 sep=self.separator,
                 names=columns,
                 dtype=dict.fromkeys(as_text, object),
@@ -127,7 +138,7 @@ class Layout:
             line = max(self._records(), key=lambda record: len(record[1]))[0]
             raise ValueError(f"{self.name}, line {line} has too many cells. Correct it.") from None
         frame.index += start
-        if len(frame) < body.rstrip(b"\n").count(b"\n") + 1:  # a quoted cell spans lines
+        if len(frame) < body.count(b"\n") + 1:  # a quoted cell spans lines
             frame.index = [line for line, _ in self._records() if line >= start][: len(frame)]
         if len(blank := frame.index[frame.isna().all(axis=1)]):
             lines = self.data.upper().split(b"\n")  # a row of NaN is no empty row
@@ -135,27 +146,39 @@ class Layout:
         return frame
 
 
+def _skip_lines(text: str, top: int, bottom: int) -> str:
+    """Empty the lines at the top, so that the others keep their numbers, and cut off the last."""
+    for _ in range(check_count(bottom, "skip_footer", minimum=0)):
+        text = text.rstrip(" \n\t,;").rpartition("\n")[0]
+    rest = text.split("\n", check_count(top, "skip_rows", minimum=0))[top:]
+    return "\n" * top + "".join(rest) + "\n"
+
+
 def _separator(sample: str) -> str:
     """Return the separator that sets the most numbers apart."""
-    cells = {m: re.findall(f'"[^"\n]*"|[^{m}"\n]+', sample) for m in "\t;," if m in sample}
-    return max(
-        cells, key=lambda m: sum(bool(is_number(c.strip('" '))) for c in cells[m]), default=","
-    )
+
+    def count_numbers(separator: str) -> int:
+        cells = re.findall(f'"[^"\n]*"|[^{separator}"\n]+', sample)
+        return sum(bool(is_number(cell.strip('" '))) for cell in cells)
+
+    return max((mark for mark in "\t;," if mark in sample), key=count_numbers, default=",")
 
 
 def _is_header(cells: np.ndarray) -> bool | None:
     """Tell whether the first row names the columns below; ``None`` if it could be data as well."""
     top, below = cells[0], cells[1:31]
-    over = [c for j, c in enumerate(top) if c and (not len(below) or holds_numbers(below[:, j]))]
-    numbers = [re.sub(r"[^-\d]", ".", cell) for cell in over if is_number(cell)]
-    texts = sum(cell.lower() not in MISSING for cell in over) - len(numbers)
-    if texts > len(numbers) or not over or top[:3].tolist() == ["", "0", "1"]:  # pandas' own
+    numeric = [not len(below) or holds_numbers(column) for column in below.T]
+    over_numbers = [cell for cell in top[numeric] if cell]
+    numbers = [cell for cell in over_numbers if is_number(cell)]
+    texts = [cell for cell in over_numbers if not is_number(cell) and cell.lower() not in MISSING]
+    by_pandas = top[:3].tolist() == ["", "0", "1"]  # how it names the columns of an array
+    if len(texts) > len(numbers) or not over_numbers or by_pandas:
         return True
     # Positions, years and wavelengths name columns too: such a row only ever rises.
-    steps = np.diff([float(n) if re.fullmatch(r"-?\d+\.?\d*", n) else np.nan for n in numbers])
+    steps = np.diff(pd.to_numeric([n.replace(",", ".") for n in numbers], errors="coerce"))
     rising = (steps > 0).all()
-    plain = [c for j, c in enumerate(top) if c not in below[:, j] and not re.search(r"\d", c)]
-    if any(map(named_role, plain)):
+    unlike_below = [cell for cell, column in zip(top, below.T, strict=True) if cell not in column]
+    if any(named_role(cell) for cell in unlike_below if not re.search(r"\d", cell)):
         return True if rising else None
-    even = len(steps) > 1 and np.allclose(steps, steps[0]) or numbers == ["0", "1"]
+    even = (len(steps) > 1 and np.allclose(steps, steps[0])) or numbers == ["0", "1"]
     return None if texts or (rising and (even or len(steps) > 8)) else False

@@ -1,7 +1,6 @@
 """Cut continuous sensor logs into windows of one length and rate."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import timedelta
 from pathlib import Path
@@ -12,8 +11,10 @@ import pandas as pd
 from numpy.lib.stride_tricks import sliding_window_view
 
 from helpers.checks import check_choice, check_number
-from helpers.data.clocks import DAY, read_clock, resample, stretches, usual_step
-from helpers.data.roles import UNITS, WEARER, words
+from helpers.data.clocks import DAY, read_seconds
+from helpers.data.recordings import Parts, find_parts, take_keys, wearers_among
+from helpers.data.roles import UNITS
+from helpers.data.stretches import resample, split_recording, usual_step
 from helpers.data.tables import Columns, Source, Table, as_labels, listed, say
 from helpers.machine import check_memory
 
@@ -41,12 +42,14 @@ class Windows:
 
 
 class Stretch(NamedTuple):
-    """Unbroken readings: their times, channels × time, labels, and (source, file, wearer)."""
+    """Unbroken readings ``x`` (channels × time), with the time ``t`` and the label of each."""
 
     t: np.ndarray
     x: np.ndarray
-    marks: pd.Categorical
-    about: tuple[str, str, str]
+    labels: pd.Categorical
+    source: str
+    file: str
+    wearer: str
 
 
 def window_log(
@@ -106,122 +109,147 @@ def window_log(
     [0.0, 0.5, 1.0, 9.0]
     """
     for name, value in {"seconds": seconds, "rate": rate, "max_gap": max_gap}.items():
-        check_number(1 if value is None else value, name)
+        if value is not None:
+            check_number(value, name)
     if check_number(overlap, "overlap", strict=False) >= 1:
         raise ValueError(f"overlap is a fraction of a window and must be below 1, not {overlap}.")
     check_choice(time_unit or "s", "time_unit", tuple(UNITS))
     check_choice(missing or "drop", "missing", ("drop",))
 
-    names, channels = _name_sources(paths), list[str]()
-    found, origins, notes, rows, empty = list[Stretch](), [], [], 0, 0
-    for file, source in names.items():
-        table = Table(source, [id, label], **options)
-        clock, keys, labels, values = _columns(table, time, id, label, columns, rate)
-        channels = channels or values
-        x = table.numbers(_in_order(table, values, channels)).T
-        people = [key for key in keys if re.match(WEARER, words(key))] or (keys if id else [])
-        recordings, wearers, marks = map(table.text, (keys, people[:1], labels))
-        groups, complete = table.frame.groupby(recordings.codes), ~np.isnan(x).any(axis=0)
-        if clock:
-            t, origin = read_clock(table, clock, time_unit, rate)
-        else:
-            t, origin = groups.cumcount().to_numpy() / rate, None
-        daily = origin is not None and t.max() < DAY
-        for mine in groups.indices.values():
-            name, wearer = f"{file} {recordings[mine[0]]}".strip(), wearers[mine[0]] or file
-            for run, part, times in stretches(table, t, mine[complete[mine]], daily, rate, max_gap):
-                about = name + f" (run {run + 1})" * (run > 0), file, wearer
-                found.append(Stretch(times, x[:, part], marks[part], about))
-        rows, empty = rows + len(t), empty + np.sum(~complete)
+    # Split every table into unbroken stretches.
+    logs, stretches, channels = _name_logs(paths), list[Stretch](), list[str]()
+    origins, notes, n_rows, n_empty = [], [], 0, 0
+    for file, log in logs.items():
+        table = Table(log, label, id, **options)
+        parts = _take_parts(table, time, id, label, columns, rate)
+        channels = channels or parts.channels
+        x = table.numbers(_in_order(table, parts.channels, channels)).T
+        complete, labels = ~np.isnan(x).any(axis=0), table.text(parts.labels)
+        t, origin = _times(table, parts, time_unit, rate)
+        undated = origin is not None and t.max() < DAY
+        for rows, recording, wearer in _recordings(table, parts, file, told=id is not None):
+            rows = rows[complete[rows]]
+            for run, part, times in split_recording(table, rows, t[rows], undated, rate, max_gap):
+                source = recording if run == 1 else f"{recording} (run {run})"
+                stretches.append(Stretch(times, x[:, part], labels[part], source, file, wearer))
+        n_rows, n_empty = n_rows + len(t), n_empty + np.sum(~complete)
         origins.append(origin)
         notes += [table.left_out(), *table.notes]
 
-    longest = max((s.t for s in found), key=np.ptp, default=np.arange(2))
-    if rate is None:
-        rate = 1 / usual_step(np.diff(longest))
-        round_rate = float(f"{rate:.2g}")  # jitter makes 50 Hz look like 49.98
-        rate = round_rate if abs(round_rate / rate - 1) < 0.005 else float(f"{rate:.6g}")
+    # Keep those that hold a window.
+    longest = max((s.t for s in stretches), key=np.ptp, default=np.arange(2))
+    rate = rate or _usual_rate(longest)
     length = 128 if seconds is None else round(seconds * rate)
     hop = max(1, round(length * (1 - overlap)))
-    found = [s for s in found if np.ptp(s.t) * rate + 0.5 >= length - 1]
-    lost = rows - sum(len(s.t) for s in found)
-    loss = f"{empty:,} rows have empty cells, and {lost - empty:,} are in stretches too short."
-    if length < 2 or not found or (lost > rows / 10 and not missing):
+    stretches = [s for s in stretches if np.ptp(s.t) * rate + 0.5 >= length - 1]
+    lost = n_rows - sum(len(s.t) for s in stretches)
+    loss = f"{n_empty:,} rows have empty cells, and {lost - n_empty:,} are in stretches too short."
+    if length < 2 or not stretches or (lost > n_rows / 10 and not missing):
         raise ValueError(
-            f"{listed(names)}: too few of the {rows:,} rows fit a window of {length} samples at "
+            f"{listed(logs)}: too few of the {n_rows:,} rows fit a window of {length} samples at "
             f"{rate:g} Hz (it needs 2 or more). {loss} The longest is {np.ptp(longest):.3g} s. "
             "Change seconds=, max_gap=, time_unit= or columns=, or accept a loss: missing='drop'."
         )
-    duration = sum(np.ptp(s.t) for s in found)
+    duration = sum(np.ptp(s.t) for s in stretches)
     check_memory((int(duration * rate / hop), len(channels), length), copies=2)
 
-    *pieces, used = zip(*(_cut(s, rate, length, hop) for s in found), strict=True)
-    sources, files, who = np.repeat([s.about for s in found], list(map(len, pieces[0])), 0).T
+    # Cut them.
+    *pieces, n_used = zip(*(_cut(s, rate, length, hop) for s in stretches), strict=True)
     X, starts, y = map(np.concatenate, pieces)
+    names = [(s.source, s.file, s.wearer) for s in stretches]
+    sources, files, wearers = np.repeat(names, list(map(len, pieces[0])), axis=0).T
     digits = 3 if hop / rate > 0.002 else 9
-    ids = np.array([f"{s} at {t:.{digits}f} s" for s, t in zip(sources, starts, strict=True)])
-    labelled = as_labels(y, notes) if any(y) else None
+    windows = Windows(
+        X=X,
+        y=as_labels(y, notes) if any(y) else None,
+        ids=np.array([f"{s} at {t:.{digits}f} s" for s, t in zip(sources, starts, strict=True)]),
+        sources=sources,
+        starts=starts,
+        channels=tuple(channels),
+        rate=rate,
+        step=hop / rate,
+        files=files,
+        wearers=wearers,
+        origin=None if None in origins else origins[0],
+    )
     say(
-        f"{listed(names)}: {len(X):,} windows of {length / rate:.4g} s at {rate:g} Hz, from",
+        f"{listed(logs)}: {len(X):,} windows of {length / rate:.4g} s at {rate:g} Hz, from",
         f"{timedelta(seconds=round(duration))} in {len(set(sources))} recording(s), using",
-        f"{100 * sum(used) // rows}% of {rows:,} rows.",
+        f"{100 * sum(n_used) // n_rows}% of {n_rows:,} rows.",
         f"Channels ({len(channels)}): {listed(channels)}.",
         loss if lost else "",
         *notes,
     )
-    origin = None if None in origins else origins[0]
-    return Windows(
-        X, labelled, ids, sources, starts, tuple(channels), rate, hop / rate, files, who, origin
-    )
+    return windows
 
 
-def _name_sources(paths: Any) -> dict[str, Source]:
+def _name_logs(paths: Any) -> dict[str, Source]:
     """Give each file or DataFrame a name of its own, as short as can be."""
     single = isinstance(paths, str | pd.DataFrame) or not isinstance(paths, Iterable)
-    sources = [paths] if single else list(paths)
-    files = {i: Path(s) for i, s in enumerate(sources) if isinstance(s, str | Path)}
-    if not sources or len({file.resolve() for file in files.values()}) < len(files):
+    logs = [paths] if single else list(paths)
+    files = {i: Path(log) for i, log in enumerate(logs) if isinstance(log, str | Path)}
+    if not logs or len({file.resolve() for file in files.values()}) < len(files):
         raise ValueError("paths must name at least one file, and each file once.")
-    short = len({file.name for file in files.values()}) == len(files)
-    names = {i: file.name if short else str(file) for i, file in files.items()}
-    return {names.get(i, "DataFrame" + f" {i}" * (not single)): s for i, s in enumerate(sources)}
+    names_differ = len({file.name for file in files.values()}) == len(files)
+    names = {i: "DataFrame" if single else f"DataFrame {i}" for i in range(len(logs))}
+    names |= {i: file.name if names_differ else str(file) for i, file in files.items()}
+    return dict(zip(names.values(), logs, strict=True))
 
 
-def _columns(table: Table, time: Any, id: Any, label: Any, columns: Any, rate: Any) -> tuple:
+def _take_parts(table: Table, time: Any, id: Any, label: Any, columns: Any, rate: Any) -> Parts:
     """Return the columns of the clock, the recordings, the label and the channels."""
-    clock, keys, values = table.take(time), table.take(id), table.choose(columns)
-    labels = table.take(table.having("label")[:1] if label is None else label)
-    clock = table.take(table.clock()) if time is None else clock
-    if clock and len(set(table.sample(clock[-1]))) == 1 == table.distinct(*clock):
-        clock = []  # only the day on which it was recorded
-    if not clock and not rate:
+    parts = find_parts(table, time, id, label, columns, least=2)
+    clock = table.take(parts.clock)
+    if clock and len(set(table.sample(clock[-1]))) == 1 and table.distinct(*clock) == 1:
+        parts.clock = []  # only the day on which it was recorded
+    if not parts.clock and not rate:
         table.refuse("no column looks like the time. Name it with time=, or pass the rows' rate=.")
-    if id is None:
-        few = len(table.frame) / 2
-        keys = table.take([name for name in table.having("id") if table.distinct(name) < few])
-        keys += [name for name in labels if re.match(WEARER, words(name))]
     if id is not False:
-        table.ask_about_groups(keys, told=id is not None)
-    if not values:
-        counts = table.frame[table.having("number")].count()
-        table.roles |= dict.fromkeys(counts.index[counts < counts.max() / 2], "mostly empty")
-        table.settle(table.having("number"), in_time=True)
-    return clock, keys, labels, values or table.measurements()
+        take_keys(table, parts, told=id is not None)
+    if not parts.channels:
+        filled = table.frame[table.having("number")].count()
+        table.roles |= dict.fromkeys(filled.index[filled < filled.max() / 2], "mostly empty")
+        table.review_numbers(table.having("number"), in_time=True)
+        parts.channels = table.measurements()
+    return parts
 
 
 def _in_order(table: Table, names: list[str], channels: list[str]) -> list[str]:
     """Return a file's channels in the order of the first file's, whatever their letter case."""
-    if sorted(map(str.casefold, names)) != sorted(folded := list(map(str.casefold, channels))):
+    if sorted(map(str.casefold, names)) != sorted(map(str.casefold, channels)):
         table.refuse(f"its channels {names} are not {channels}. Choose with columns=[...].")
-    return names if names == channels else sorted(names, key=lambda n: folded.index(n.casefold()))
+    return table.find(channels)
+
+
+def _times(table: Table, parts: Parts, unit: str | None, rate: float | None) -> tuple:
+    """Return each row's time in seconds, and the date from which they count if there is one."""
+    if parts.clock:
+        return read_seconds(table, parts.clock, unit, rate)
+    return table.frame.groupby(table.text(parts.keys).codes).cumcount().to_numpy() / rate, None
+
+
+def _recordings(table: Table, parts: Parts, file: str, told: bool) -> Iterator[tuple]:
+    """Yield the rows that share an id, their name, and their wearer."""
+    people = wearers_among(parts.keys) or (parts.keys if told else [])
+    ids, wearers = table.text(parts.keys), table.text(people[:1])
+    for rows in table.frame.groupby(ids.codes).indices.values():
+        yield rows, f"{file} {ids[rows[0]]}".strip(), wearers[rows[0]] or file
+
+
+def _usual_rate(t: np.ndarray) -> float:
+    """Return a stretch's samples a second, rounded where jitter makes 50 Hz look like 49.98."""
+    rate = 1 / usual_step(np.diff(t))
+    rounded = float(f"{rate:.2g}")
+    return rounded if abs(rounded / rate - 1) < 0.005 else float(f"{rate:.6g}")
 
 
 def _cut(stretch: Stretch, rate: float, length: int, hop: int) -> tuple:
     """Return a stretch's windows, their starts and commonest labels, and the rows they cover."""
-    t, x, marks, _ = stretch
-    X = sliding_window_view(resample(t, x, rate), length, axis=1)[:, ::hop].swapaxes(0, 1)
-    firsts, codes = hop * np.arange(len(X)), marks.codes
+    t, labels = stretch.t, stretch.labels
+    even = resample(t, stretch.x, rate)
+    X = sliding_window_view(even, length, axis=1)[:, ::hop].swapaxes(0, 1)
+    firsts = hop * np.arange(len(X))
     begins, ends = np.searchsorted((t - t[0]) * rate + 0.5, [firsts, firsts + length])
-    spans = zip(np.minimum(begins, ends - 1), ends, strict=True)
-    labels = marks.categories[[np.bincount(codes[begin:end]).argmax() for begin, end in spans]]
-    return X, t[0] + firsts / rate, labels, ends[-1]
+    begins = np.minimum(begins, ends - 1)  # a window between two rows takes the earlier's label
+    commonest = [np.bincount(labels.codes[i:j]).argmax() for i, j in zip(begins, ends, strict=True)]
+    return X, t[0] + firsts / rate, labels.categories[commonest], ends[-1]

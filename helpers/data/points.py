@@ -12,6 +12,8 @@ from helpers.data.values import MISSING, holds_numbers
 
 #: What a saved table notes beside a row that was not clustered.
 DROPPED = "dropped: empty cells"
+#: The columns of a saved table that describe a case, and are no coordinates.
+DETAILS = ("confidence", "file", "wearer", "start", "end", "note")
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,47 +72,71 @@ def load_points(
     [[6.5, 1.0, 0.0], [8.5, 0.0, 1.0]]
     """
     check_choice(missing or "drop", "missing", ("drop", "fill"))
-    table = Table(path, [label, id], **options)
-    keep, ids = np.ones(len(table.frame), bool), None
+    table = Table(path, label, id, **options)
+    keep = np.ones(len(table.frame), bool)
     if table.names[:2] == ["id", "cluster"] and id is None:  # as save_clusters writes it
-        keep = table.text(["note"] * ("note" in table.names)) != DROPPED
         ids = np.asarray(table.text(table.take("id")), str)
-        details = {"confidence", "file", "wearer", "start", "end", "note"}
-        table.roles |= {name: "detail" for name in table.roles if name in details}
-        columns = table.having("number") if columns is None else columns
-    if columns is None:
-        table.settle(table.having("number"))
-    elif ids is None and not np.size(columns):
-        table.refuse("columns= must name at least one column.")
-    names = table.measurements() if columns is None else table.choose(columns)
-    sample = [] if columns is None else names
-    worded = [name for name in sample if not holds_numbers(table.sample(name))]
-    plain = [name for name in names if name not in worded]
-    X = pd.DataFrame(table.numbers(plain), columns=plain)
-    X = pd.concat([X, *(_indicators(table, name) for name in worded)], axis=1)
-    ids = table.ids(id) if ids is None else ids
-    if (rows := keep & X.isna().to_numpy().any(axis=1)).any():
-        counts = listed(f"{n} in {name!r}" for name, n in X[keep].isna().sum().items() if n)
-        found = f"{rows.sum():,} of {len(X):,} rows have empty cells ({counts})"
-        if not missing or (rows.all() if missing == "drop" else X.isna().all().any()):
-            table.refuse(
-                f"{found}, first here. Pass missing='drop' to leave those rows out, missing='fill' "
-                "to put in each column's median, or columns=[...] to do without a column.",
-                rows.argmax(),
-            )
-        X, keep = (X, keep & ~rows) if missing == "drop" else (X.fillna(X.median()), keep)
-        table.notes.append(f"{found}: {'dropped' if missing == 'drop' else 'filled with medians'}.")
-    y = as_labels(table.text(names)[keep], table.notes) if (names := table.take(label)) else None
-    what = f"{keep.sum():,} points. Measurements ({X.shape[1]}): {listed(X) or 'none'}."
-    say(f"{table.name}: {what}", table.left_out(), *table.notes)
+        table.roles |= {name: "detail" for name in DETAILS if name in table.roles}
+        if "note" in table.names:
+            keep = table.text(["note"]) != DROPPED
+        X = _measure(table, table.having("number") if columns is None else columns)
+    else:
+        if columns is not None and not np.size(columns):
+            table.refuse("columns= must name at least one column.")
+        X = _measure(table, columns)
+        ids = table.ids(id)
+    X, keep = _without_empty_cells(table, X, keep, missing)
+    labels = table.find(label)
+    y = as_labels(table.text(labels)[keep], table.notes) if labels else None
+    say(
+        f"{table.name}: {keep.sum():,} points. Measurements ({X.shape[1]}): {listed(X) or 'none'}.",
+        table.left_out(),
+        *table.notes,
+    )
     dropped = {int(row): str(ids[row]) for row in np.flatnonzero(~keep)}
     return Points(X.to_numpy()[keep], y, ids[keep], tuple(X), dropped)
+
+
+def _measure(table: Table, columns: Columns | None) -> pd.DataFrame:
+    """Return the measurements: columns of numbers, then those made from any texts named."""
+    if columns is None:
+        table.review_numbers(table.having("number"))
+        numeric, texts = table.measurements(), []
+    else:
+        names = table.choose(columns)
+        texts = [name for name in names if not holds_numbers(table.sample(name))]
+        numeric = [name for name in names if name not in texts]
+    X = pd.DataFrame(table.numbers(numeric), columns=numeric)
+    return pd.concat([X, *(_indicators(table, name) for name in texts)], axis=1)
+
+
+def _without_empty_cells(
+    table: Table, X: pd.DataFrame, keep: np.ndarray, missing: str | None
+) -> tuple[pd.DataFrame, np.ndarray]:
+    """Fill, drop or refuse the rows with empty cells. Return ``X``, and the rows to keep of it."""
+    incomplete = keep & X.isna().to_numpy().any(axis=1)
+    if not incomplete.any():
+        return X, keep
+    counts = listed(f"{n} in {name!r}" for name, n in X[keep].isna().sum().items() if n)
+    found = f"{incomplete.sum():,} of {len(X):,} rows have empty cells ({counts})"
+    if missing == "drop" and not incomplete.all():
+        table.notes.append(f"{found}: dropped.")
+        return X, keep & ~incomplete
+    if missing == "fill" and X.count().all():
+        table.notes.append(f"{found}: filled with medians.")
+        return X.fillna(X.median()), keep
+    table.refuse(
+        f"{found}, first here. Pass missing='drop' to leave those rows out, missing='fill' "
+        "to put in each column's median, or columns=[...] to do without a column.",
+        incomplete.argmax(),
+    )
 
 
 def _indicators(table: Table, name: str) -> pd.DataFrame:
     """Return a 0/1 column for each category of a text, with NaN where it is missing."""
     text = table.text([name])
-    known = sorted(c for c in text.categories if c.lower() not in MISSING - {"none"})
+    absent = MISSING - {"none"}  # among words, that one is an answer
+    known = sorted(category for category in text.categories if category.lower() not in absent)
     if not 0 < len(known) <= 100:
         table.refuse(f"column {name!r} has {len(known)} categories. Leave it out of columns=.")
     columns = pd.get_dummies(text.set_categories(known), name, "=", dtype=float)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+import pandas as pd
 
 from helpers.data.values import MISSING, holds_numbers
 
@@ -30,6 +31,8 @@ NAMES = {
 }
 #: Names of what may be a clock or a measurement, such as ``reaction_time``.
 TIMED = re.compile(r"time\b|^(minute|hour|day|week|month)s?$")
+#: Names of what is an id if its whole numbers never repeat, such as ``pid`` or ``Order No``.
+CODED = re.compile(r"(id|number|\b(no|nr|sku|code))$")
 DATE = re.compile(r"\d+[-/.]\d\d?[-/.]\d|\d\d?:\d\d|(\d\d?\W\w{3,9}|\w{3,9} \d\d?,?)\W\d{4}\b")
 
 
@@ -53,31 +56,41 @@ def guess_role(name: str, cells: Iterable[str]) -> str:
     role = named_role(name)
     # Names mislead: a column called "sensor" or "NO" that holds fractions is a measurement.
     fractions = any(re.fullmatch(r"-?\d*[.,]\d*[1-9]\d*", cell) for cell in sample)
-    if role and (role == "time" or not fractions or re.search(r"id$|label|target", words(name))):
+    beyond_doubt = role == "time" or re.search(r"id$|label|target", words(name))
+    if role and (beyond_doubt or not fractions):
         return role
     if not holds_numbers(sample):
         return "text"
-    padded = all(map(str.isdecimal, sample)) and any(re.match(r"0\d", cell) for cell in sample)
-    if padded or not name:  # pandas and R write their row names under no name
+    if not name:  # pandas and R write their row names so
         return "id"
-    epoch = all(re.fullmatch(r"1\d{9}(\d{3}){0,3}([.,]\d+)?", cell) for cell in sample)
-    return "time" if epoch else "number"
+    if all(map(str.isdecimal, sample)):
+        zero_padded = any(re.match(r"0\d", cell) for cell in sample)
+        long_code = CODED.search(words(name)) and max(map(len, sample)) > 15  # a float rounds it
+        if zero_padded or long_code:
+            return "id"
+    since_1970 = all(re.fullmatch(r"1\d{9}(\d{3}){0,3}([.,]\d+)?", cell) for cell in sample)
+    return "time" if since_1970 else "number"
 
 
 def number_role(name: str, values: np.ndarray, in_time: bool) -> str | None:
-    """Look at a whole column of numbers: a number, id, counter or time, or None if in doubt."""
+    """Look at a whole column of numbers: a number, id, counter or time, or None if in doubt.
+
+    Only where the rows follow one another ``in_time`` can there be a counter or a clock.
+    """
     whole, timed = (values[:200] % 1 == 0).all(), TIMED.search(words(name))
     if len(values) < 10 or not (whole or timed):
         return "number"
     steps = np.diff(values)
-    up, down = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
-    if in_time and up > 5 * (down + 2):  # as in a log, where a counter wraps and a clock restarts
-        if timed or np.mean(steps == 1) > 0.8:
-            return "time" if timed else "counter"
-        return None if up > 50 * down else "number"
+    rises, falls = np.count_nonzero(steps > 0), np.count_nonzero(steps < 0)
+    if in_time and rises > 5 * (falls + 2):  # a counter may wrap round, and a clock restart
+        if timed:
+            return "time"
+        if np.mean(steps == 1) > 0.8:
+            return "counter"
+        return None if rises > 50 * falls else "number"
+    one_way = max(rises, falls) == len(steps)
     # Measured whole numbers would repeat, if there are this many in so narrow a range.
-    crowded = whole and len(values) ** 2 > 8 * np.ptp(values) and up + down == len(steps)
-    if max(up, down) == len(steps) or (crowded and np.diff(np.sort(values)).all()):
-        coded = re.search(r"(id|number|\b(no|nr|sku|code))$", words(name))
-        return "id" if coded or (steps == 1).all() else None
+    crowded = whole and len(values) ** 2 > 8 * np.ptp(values)
+    if one_way or (crowded and pd.Index(values).is_unique):
+        return "id" if CODED.search(words(name)) or (steps == 1).all() else None
     return "number"

@@ -326,3 +326,41 @@ def test_frames_with_the_time_as_index(start):
     windows = window_log([source, source])
     assert_true_to_the_signal(windows, windows.starts[0])
     assert set(windows.wearers) == {"DataFrame 0", "DataFrame 1"}
+
+
+@pytest.mark.parametrize("name", ["packet_id", "index"])
+def test_a_counter_called_id_does_not_split_the_log(name):
+    source = frame(time=LONG, **{name: np.arange(3000) % 16})
+    with pytest.raises(ValueError, match=f"{name!r} changes in every row.*id=False"):
+        window_log(source)
+    windows = window_log(source, id=False)
+    assert (windows.rate, windows.channels) == (50, ("x", "y"))
+    assert len(set(window_log(source, id=[name]).sources)) == 16
+
+
+def test_many_wearers_may_take_turns_on_one_clock():
+    t = EVEN.repeat(10)
+    windows = window_log(frame(t, time=t, subject=np.arange(2000) % 10))
+    assert len(set(windows.wearers)) == 10
+    assert_true_to_the_signal(windows)
+
+
+@pytest.mark.parametrize("id", [0, "who", [0]])
+def test_the_first_id_given_is_the_wearer(id):
+    source = frame(who=np.repeat(["Ann", "Bo"], 1500), time=LONG)
+    assert set(window_log(source, id=id).wearers) == {"Ann", "Bo"}
+
+
+@pytest.mark.parametrize("born", ["1990-05-17", np.repeat(["1990-05-17", "1985-02-03"], 150)])
+def test_a_birthday_does_not_date_the_log(born):
+    stamps = pd.date_range("2024-01-31 09:30", periods=300, freq="s")
+    source = frame(LONG[:300], born=born, date=stamps.date, time=stamps.time)
+    assert window_log(source).starts[0] == EPOCH
+
+
+def test_a_worksheet_with_the_date_and_the_time_in_two_columns(tmp_path):
+    stamps = pd.date_range("2024-01-31 23:58", periods=300, freq="s")
+    source = frame(LONG[:300], Date=stamps.date, Time=stamps.time)
+    source.to_excel(tmp_path / "a.xlsx", index=False)
+    windows = window_log(tmp_path / "a.xlsx", 60, overlap=0)
+    assert list(windows.origin + pd.to_timedelta(windows.starts, "s")) == list(stamps[::60])

@@ -64,6 +64,8 @@ def test_every_spelling_gives_the_clean_result(write, spelling):
         ("oops,2\n3,1\n5,9\n", "line 1.*header=True or header=False"),
         ("x\n1,5\n2,5\n", "line 2: a cell has no column name"),
         ("Title\n1,5,2\n7,3,8\n", "skip_rows="),
+        ("x,y\n1,(2.5)\n3,(4.5)\n5,6.5\n", r"line 2: '\(2.5\)' in column 'y'"),
+        ("x,y\n1,2.5-\n3,4.5-\n5,6.5\n", "line 2: '2.5-' in column 'y'"),
     ],
 )
 def test_faults_are_named(write, text, message):
@@ -319,3 +321,30 @@ def test_thousands_of_columns(write):
     values = RNG.normal(size=(4, 3000)).round(3)
     text = pd.DataFrame(values).add_prefix("gene").to_csv(index=False)
     np.testing.assert_array_equal(load_points(write(text)).X, values)
+
+
+def test_codes_too_long_for_a_float_keep_their_digits(write):
+    codes = [str(2**62 + 7 * i**2) for i in range(20)]
+    text = "SKU,x\n" + "".join(f"{code},0.5\n\n" for code in codes)
+    assert load_points(write(text)).ids.tolist() == codes
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "message"),
+    [
+        (PLAIN, {"label": True}, "no column is called True"),
+        (PLAIN, {"columns": []}, "at least one column"),
+        (PLAIN, {"seconds": 4}, "no option seconds="),
+        (PLAIN, {"header": False}, "no options of a file's layout"),
+        (PLAIN[:0], {}, "must have rows and columns"),
+        (PLAIN.to_numpy(), {}, "not a ndarray"),
+        (PLAIN.assign(c=[f"w{code}" for code in CODES]), {"columns": "c"}, "300 categories"),
+    ],
+)
+def test_bad_arguments(source, options, message):
+    with pytest.raises(ValueError, match=message):
+        load_points(source, **options)
+
+
+def test_stray_spaces_make_no_new_label(write):
+    assert load_points(write("x,g\n1.5,a\n2.5,a \n3.5,b\n"), "g").y.tolist() == ["a", "a", "b"]

@@ -176,7 +176,12 @@ VALUES = np.random.default_rng(0).normal(size=(20, 120)).round(3)
 
 
 @pytest.mark.parametrize(
-    "before", [{"store": np.arange(20) ** 2 + 100}, {"Lat": VALUES[:, 0], "Long": VALUES[:, 1]}]
+    "before",
+    [
+        {"store": np.arange(20) ** 2 + 100},
+        {"Lat": VALUES[:, 0], "Long": VALUES[:, 1]},
+        {"co2": VALUES[:, 0]},
+    ],
 )
 def test_columns_before_the_samples_are_not_samples(write, before):
     dated = pd.concat([pd.DataFrame(before), pd.DataFrame(VALUES, columns=DAYS.date)], axis=1)
@@ -232,3 +237,57 @@ def test_trials_that_follow_one_another_are_kept_apart(write):
 def test_a_longer_series_may_come_late(write):
     data = load_series(write("1.5,0.5\n" * 300 + "1.5,0.5,3,4,5\n"))
     assert lists(data)[-2:] == [[[1.5, 0.5]], [[1.5, 0.5, 3, 4, 5]]]
+
+
+NOON_TO_NOON = pd.date_range("2024-01-30 12:00", periods=24, freq="h")
+
+
+@pytest.mark.parametrize("days", ["%d.%m.%Y", "%Y%m%d", "%d %b %Y", "%Y-%m-%d 00:00:00"])
+@pytest.mark.parametrize("names", [("Date", "Time"), ("Start date", "Uhrzeit")])
+def test_a_date_and_a_time_of_day_make_one_clock(write, names, days):
+    clock = dict(zip(names, map(NOON_TO_NOON.strftime, [days, "%H:%M"]), strict=True))
+    long = pd.DataFrame({"id": "a", **clock, "x": VALUES[0, :24]})
+    data = load_series(write(long.sample(frac=1, random_state=0).to_csv(index=False)))
+    np.testing.assert_array_equal(data.X[0, 0], VALUES[0, :24])
+
+
+@pytest.mark.parametrize("hours", [NOON_TO_NOON.hour, NOON_TO_NOON.strftime("%H:%M")])
+def test_the_halves_of_a_day_are_not_swapped_unasked(write, hours):
+    day = VALUES[0, :24]
+    path = write(pd.DataFrame({"id": "a", "time": hours, "x": day}).to_csv(index=False))
+    with pytest.raises(ValueError, match="line 14: the time starts again.*time=False"):
+        load_series(path)
+    np.testing.assert_array_equal(load_series(path, time=False, layout="long").X[0, 0], day)
+    np.testing.assert_array_equal(load_series(path, time="time").X[0, 0], np.roll(day, 12))
+
+
+ROWS = np.arange(120)
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        {"id": ROWS // 40, "sample": ROWS % 40},
+        {"id": ROWS // 40, "sample": ROWS % 40, "time": ROWS % 40 / 10},
+        {"who": np.repeat([*"abc"], 40)},
+    ],
+    ids=["counted samples", "counted and timed", "named in text"],
+)
+def test_a_long_table_is_not_read_as_series_of_two_samples(before):
+    long = pd.DataFrame({**before, "x": VALUES[0], "y": VALUES[1]})
+    with pytest.raises(ValueError, match="layout='wide'.*layout='long'"):
+        load_series(long)
+    data = load_series(long, id=0, layout="long")
+    np.testing.assert_array_equal(np.hstack(data.X), VALUES[:2])
+    assert data.X.shape == (3, 2, 40)
+
+
+def test_the_ids_of_a_long_table_must_repeat():
+    long = pd.DataFrame({"id": ROWS // 40, "sample": ROWS % 40, "x": VALUES[0]})
+    with pytest.raises(ValueError, match="tells the series apart. Pass id="):
+        load_series(long, layout="long")
+
+
+def test_options_that_a_ts_file_has_no_use_for(write):
+    with pytest.raises(ValueError, match="describes itself"):
+        load_series(write(TS + "1,2:3,4:a\n", "a.ts"), label=0)
