@@ -62,7 +62,7 @@ plt.show()
 # degree. A constant $f$ has no energy and tells us nothing, so we also ask that the heights average to
 # zero, with the same weights.
 
-# %% [markdown] tags=["slide"] slide="The least energy for a given size" caption="Here $\\mu_1$ is the second lowest eigenvalue of $L_\\text{rw}$, and $v_1$ its eigenvector. If $f$ has one level on each side of a split, $R(f)$ is the **normalised cut**."
+# %% [markdown] tags=["slide"] slide="The least energy for a given size" caption="Here $\\mu_1$ is the second lowest eigenvalue of $L_\\text{rw}$, and $v_1$ its eigenvector. If a centred $f$ has one level on each side of a split, $R(f)$ is the **normalised cut**."
 # The **Rayleigh quotient** of the heights $f$ is their energy over their size:
 #
 # $$

@@ -82,9 +82,9 @@ plt.show()
 #
 # ## Walk until you meet a label
 #
-# Here are two crescents with one answer each: 0 on the left of the upper one, and 1 at the outer edge
-# of the lower one. They are rows 0 and 1 of the data. Copying the nearer answer would misname both inner
-# tips, a quarter of all points. The unlabelled points know better, for they show what hangs together.
+# Here are two crescents with one answer each: row 0 of the data is a 0, and row 1 is a 1. Copying the
+# nearer answer would misname both inner tips, a quarter of all points. The unlabelled points know
+# better, for they show what hangs together.
 
 
 # %% tags=["given"]
@@ -180,15 +180,14 @@ def harmonic(K):
 f = harmonic(K)
 ends_at_1 = np.linalg.matrix_power(absorbing, 10**6)[:, 1]  # where the walkers are, much later
 assert np.allclose(f, ends_at_1)
-print("harmonic function:   ", f[2:7].round(3))
-print("chance to end at a 1:", ends_at_1[2:7].round(3))
+print("five points:", f[2:7].round(3))
 
 # %% [markdown]
-# The two sides agree. In the picture of [Chapter 2](02_graph_laplacian.ipynb), we have nailed two nodes
-# at the heights 0 and 1 and let the springs settle: $f$ has the least energy $f^\top L f$ that the
-# answers allow. To name a case, ask whether $f$ is above one half. With more classes, solve once for
-# each class, with 1 at its answers and 0 at the others, and take the largest. This is the method of
-# Zhu, Ghahramani and Lafferty (2003).
+# These are the walkers' chances, as the theorem says. In the picture of
+# [Chapter 2](02_graph_laplacian.ipynb), we have nailed two nodes at the heights 0 and 1 and let the
+# springs settle: $f$ has the least energy $f^\top L f$ that the answers allow. To name a case, ask
+# whether $f$ is above one half. With more classes, solve once for each class, with 1 at its answers and
+# 0 at the others, and take the largest. This is the method of Zhu, Ghahramani and Lafferty (2003).
 #
 # ## More points, and the same two answers
 
@@ -216,9 +215,8 @@ plt.show()
 # %% [markdown]
 # More data made it worse, until most of the lower crescent is misnamed. The springs show why. An
 # answer's own edges multiply as $n$, but those between any two regions as $n^2$. So it becomes cheapest
-# to leave everything level, with one spike at each answer. Our bandwidth was fixed, but shrinking it is
-# no cure: Nadler, Srebro and Zhou (2009) show that, with a fixed number of labels, the limit is just as
-# uninformative for data of two or more dimensions.
+# to leave everything level, with one spike at each answer. For data of two or more dimensions,
+# shrinking the bandwidth is no cure (Nadler, Srebro and Zhou, 2009).
 #
 # ### Commute time says where it goes flat
 #
@@ -247,9 +245,8 @@ plt.show()
 #
 # Add the same with $i$ and $j$ exchanged. $\blacksquare$
 #
-# So commute time is a squared distance in a diffusion map with the weights $1/\sqrt{1 - \lambda_\ell}$,
-# and has no $t$ to choose. To check it, we find the hitting times by solving $h - Ph = 1$ for each
-# goal.
+# So commute time is a squared distance in a diffusion map with the weights $1/\sqrt{1 - \lambda_\ell}$.
+# To check it, we find the hitting times by solving $h - Ph = 1$ for each goal.
 
 # %%
 H = np.zeros_like(P)
@@ -314,9 +311,9 @@ for n in [100, 400, 1600]:
 # $$
 
 # %% [markdown] tags=["slide"] slide="Diffusion summed over all times" caption="The first line is the overlap of two clouds of walkers. In the second, the slow modes stand out."
-# $G_{iw}$ is the chance that a walker from $i$ stops at $w$, with the **stopping rate** $r$.
+# At the **stopping rate** $r$, a walker from $i$ ends at $w$ with chance $G_{iw}$.
 #
-# **Theorem.** For symmetric, non-negative weights, positive degrees and $r > 0$,
+# **Theorem.** For symmetric weights, positive degrees and $r > 0$,
 #
 # $$
 # \begin{aligned}
@@ -348,10 +345,9 @@ assert np.allclose(overlap, by_modes)
 print(f"r = {r}; overlap of the answers' clouds {overlap[0, 1]:.4f}, by modes {by_modes[0, 1]:.4f}")
 
 # %% [markdown]
-# These are nearly the weights of pseudotime in [Chapter 16](16_trajectories.ipynb), with $r$ as a brake:
-# no mode, not even $\psi_0$, can weigh more than $1/r$. They are also about the *squares* of commute
-# time's weights, so the slow modes stand out far more. (Zhou and Belkin, 2011, cure the spikes with such
-# powers.) Three practical steps turn these rows into the cases' **features**, $F$:
+# These are nearly the weights of pseudotime in [Chapter 16](16_trajectories.ipynb), with $r$ as a
+# brake: none can exceed $1/r$. They are about the *squares* of commute time's weights, so the slow
+# modes stand out far more. Three practical steps turn these rows into the cases' **features**, $F$:
 #
 # - Keep only the slowest 150 modes, so that the fast ones cannot pile up as $n$ grows.
 # - Give the constant $\psi_0$ the weight of $\psi_1$. Where the walk mixes fast, it would otherwise drown
@@ -562,21 +558,10 @@ session.teach(rows, words[rows])
 print(pd.Series(session.transduction_).value_counts().sort_index().to_dict())
 
 # %% [markdown]
-# The true counts are 180, 40 and 180, so a few points of the lower crescent have the small group's
-# name.
+# The true counts are 180, 40 and 180, so only a few names are wrong.
 #
-# If you cannot tell what a case is, do not guess. `skip` gives it no label, but lowers the variance
-# as though it had one. So it is not asked about again, and cases like it lose some of their gain.
-# Where a region stays in doubt, as here, the next question may still be close by.
-
-# %%
-unclear = session.query()
-instead = session.skip(unclear).query()
-print("skipped the point at", toy[unclear].round(1), "and asked about", toy[instead].round(1))
-
-# %% [markdown]
-# A second answer for a row replaces the first, and `None` withdraws it. A typing slip makes a new class,
-# so keep an eye on `classes_`.
+# A second answer for a row replaces the first, and `None` withdraws it. A typing slip makes a new
+# class, so keep an eye on `classes_`.
 
 # %%
 before = session.transduction_
@@ -586,14 +571,16 @@ print("corrected:", session.teach(rows[:1], words[rows[:1]]).classes_)
 assert np.array_equal(session.transduction_, before)
 
 # %% [markdown]
-# If you have some labels already, start with `fit(X, y)`, where −1 or `None` marks a case without one.
-# [Chapter 11](11_your_own_data.ipynb) wraps all this into a step for your own file.
+# If you cannot tell what a case is, do not guess: `skip(rows)` gives it no label, but lowers the
+# variance as though it had one, and never asks about it again. If you have some labels already, start
+# with `fit(X, y)`, where −1 or `None` marks a case without one. [Chapter 11](11_your_own_data.ipynb)
+# wraps all this into a step for your own file.
 #
 # ## What the choosing and the spreading each buy
 #
-# Back to HAR. The method has two parts, and each has a plain rival. The questions could be drawn at
-# random. And each window could take the answer of its nearest answered neighbour, by the same distance.
-# We score all four combinations on the recording that they asked about, the answered windows included.
+# Back to HAR. Each part of the method has a plain rival: drawing the questions at random, and copying
+# the nearest answered neighbour, by the same distance. We score all four combinations on the recording
+# that they asked about, the answered windows included.
 #
 # HAR's six activities are about equally common, and real days are not. So beside an even mix we draw
 # two with much sitting, and few stairs or very few. Each mix is drawn five times, from one pool of
@@ -682,14 +669,12 @@ draw_curves("balanced accuracy", 0.3)
 plt.show()
 
 # %% [markdown]
-# On the uneven mix, thirty or forty answers usually recover the small classes too. That is hard for a
-# clustering: without labels, nothing says that forty windows of stairs deserve a name more than half of
-# the sitters do.
+# On the uneven mix, thirty or forty answers usually recover the small classes too.
 #
 # The very uneven mix shows the limit. After thirty answers the curve is little above two thirds, or
 # four classes out of six, and diffusion does no better than the nearest neighbour. Each kind of stairs
 # has only about sixteen windows, and they adjoin walking. They add little variance, and take its name
-# by a wide margin, so the questions go elsewhere. The small group of our toy was found because it stood
+# by a wide margin, so the questions go elsewhere. Our toy's small group was found because it stood
 # apart. If you know of a rare class, find one example yourself and `teach` it.
 #
 # ## When a person answers
@@ -738,10 +723,10 @@ ax.legend(title="its true activity", loc="center left", bbox_to_anchor=(1, 0.5))
 plt.show()
 
 # %% [markdown]
-# Each bar spoils one answer and keeps the other 29. The harm is very unequal. Most answers have others
-# close by, and a slip costs a point or so. But an answer that speaks alone for a large region takes
-# that region with it, which can be most of an activity. Early questions are chosen for just that reach,
-# so take most care over the first dozen. Exercise 17.4 finds answers that deserve a second look.
+# Each bar spoils one answer and keeps the other 29. Most answers have others close by, and a slip costs
+# a point or so. But an answer that speaks alone for a large region takes that region with it, which can
+# be most of an activity. Early questions are chosen for just that reach, so take most care over the
+# first dozen. Exercise 17.4 finds answers that deserve a second look.
 #
 # ### How sure is each name?
 #
@@ -770,11 +755,10 @@ plt.show()
 #
 # ## New wearers are a harder test
 #
-# Every score so far was on the recording that we asked about. That is the right score if naming this
-# recording is the job. It says too much if the job is to build a classifier for other people: windows
-# overlap by half, each wearer has a style, and the graph holds windows of every one of them. Naming
-# unseen cases is **induction**, and it is what `predict` does, by averaging the scores of the nearest
-# landmarks.
+# Every score so far was on the recording that we asked about. That flatters a classifier meant for
+# other people: windows overlap by half, each wearer has a style, and the graph holds windows of every
+# one of them. Naming unseen cases is **induction**, and it is what `predict` does, by averaging the
+# scores of the nearest landmarks.
 #
 # So we ask sixty questions about the training subjects, and then name the windows of the nine test
 # subjects, who are in neither the graph nor the questions. We do it for raw windows, and for windows
