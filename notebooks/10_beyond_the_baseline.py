@@ -512,7 +512,7 @@ embedding, shares = vote(walks, 6)
 memberships = fuzzy_memberships(embedding, 6)
 
 # %% [markdown]
-# Those five lines are the whole algorithm. Here are the last two by hand.
+# Those five lines are the whole algorithm, though they skip no width. Here are the last two by hand.
 
 # %%
 parts = [unit_coordinates(walks[i], 6) * shares[i] ** 0.5 for i in range(len(walks))]
@@ -699,7 +699,7 @@ ablation(sets, {f"{term} = 0": {term: 0} for term in terms})
 #   simulated clouds that have the data's spread and no groups.
 
 # %% [markdown] tags=["slide"] slide="How many activities will it find?" answer="Three: moving, upright and lying. The graph counts the best-separated groups, and the activities within each shade into one another."
-# So we can let the data choose $k$, by its **gap ratio**: how much faster mode $k$ decays than mode
+# In short, the data can choose $k$, by its **gap ratio**: how much faster mode $k$ decays than mode
 # $k - 1$.
 #
 # We know that HAR has six activities. How many clusters will the method suggest?
