@@ -10,7 +10,7 @@ start at ``DiffusionClustering.fit`` and read on in this order:
 1. ``spaces`` decides once what the input is, and how to measure it.
 2. ``estimators.sample`` draws the landmarks, and links every case to its nearest ones.
 3. ``estimators.local_graphs`` builds graphs of several widths on them (``graphs.local``), and
-   solves each one's walk (``graphs.eigen``).
+   solves their walks (``graphs.eigen``) until one is beyond doubt.
 4. ``clustering.vote`` joins the walks into one embedding, and runs k-means on it.
 5. The links carry the landmarks' memberships over to all the cases.
 

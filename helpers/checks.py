@@ -17,10 +17,10 @@ Series = np.ndarray | list[np.ndarray]
 Matrix = Any
 
 
-def check_count(value: Any, name: str, minimum: int = 1, unit: str = "") -> int:
+def check_count(value: Any, name: str, minimum: int = 1, hint: str = "") -> int:
     """Return ``value`` as an int, if it is a whole number of at least ``minimum``."""
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or int(value) < minimum:
-        raise ValueError(f"{name} must be an integer of at least {minimum}, not {value!r}.{unit}")
+        raise ValueError(f"{name} must be an integer of at least {minimum}, not {value!r}.{hint}")
     return int(value)
 
 
@@ -55,10 +55,11 @@ def check_finite(values: np.ndarray, name: str, axes: tuple[str, ...], remedy: s
 
 def check_labels(labels: Any, what: str) -> np.ndarray:
     """Return ``labels`` as an array, if none is missing."""
-    labels = np.asarray(labels)
-    if (missing := np.flatnonzero(pd.isna(labels))).size:
+    _refuse_masked(labels, f"The array of {what}s")
+    # Among texts, NumPy would turn a NaN into the text "nan".
+    if (missing := np.flatnonzero(pd.isna(np.asarray(labels, dtype=object)))).size:
         raise ValueError(f"Case {missing[0]} has NaN for its {what}. Fill it in or leave it out.")
-    return labels
+    return np.asarray(labels)
 
 
 def is_series(X: Any) -> bool:
@@ -154,14 +155,16 @@ def check_matrix(M: Any, what: str, square: bool) -> Matrix:
             f"{expected}, but row {row}, column {column} is {M[row, column]}. "
             "Negative values, NaN and infinity are not allowed: recompute that entry."
         )
-    step = M.shape[0] if sparse.issparse(M) else 256  # strips of a dense matrix stay in the cache
-    for start in range(0, M.shape[0] if square else 0, step):
-        strip = slice(start, start + step)
-        if abs(M[strip, start:] - M[start:, strip].T).max() > 1e-5 * highest:
-            raise ValueError(
-                f"{expected}, but it is asymmetric. If that is meant, use (M + M.T)/2."
-            )
+    if square and _asymmetry(M) > 1e-5 * highest:
+        raise ValueError(f"{expected}, but it is asymmetric. If that is meant, use (M + M.T)/2.")
     return M
+
+
+def _asymmetry(M: Matrix) -> float:
+    """Return the largest entry of |M − Mᵀ|."""
+    n = M.shape[0]
+    step = n if sparse.issparse(M) else 256  # strips of a dense matrix stay in the cache
+    return max(abs(M[i : i + step, i:] - M[i:, i : i + step].T).max() for i in range(0, n, step))
 
 
 def _small_means_alike(M: np.ndarray) -> float:
@@ -169,8 +172,10 @@ def _small_means_alike(M: np.ndarray) -> float:
 
     It is near 1 for distances, and near 0 for affinities. A small matrix gives ½: no verdict.
     """
-    verdicts = [0.5] * 4
-    for i in np.linspace(0, len(M) - 1, min(len(M), 40)).astype(int) if len(M) >= 8 else []:
+    if len(M) < 8:
+        return 0.5
+    verdicts = [0.5] * 4  # a prior, so that a few rows decide nothing
+    for i in np.linspace(0, len(M) - 1, min(len(M), 40)).astype(int):
         others = np.delete(np.arange(len(M)), i)
         pair = others[[M[i, others].argmin(), M[i, others].argmax()]]
         rest = np.delete(np.arange(len(M)), [i, *pair])

@@ -1,14 +1,18 @@
-"""Every tuned number of the estimators, in one place."""
+"""The tuned numbers of the method, in one place."""
 
 from dataclasses import dataclass
+
+import numpy as np
+
+from .checks import check_count
 
 
 @dataclass(frozen=True)
 class Settings:
-    """The constants of the method. They suit all the data that we know, so few should change them.
+    """The constants of the method. They were chosen on the benchmark's sets, and hold for all data.
 
-    Each estimator and each step takes ``settings=``, so an ablation is one changed field.
-    Chapter 10 explains the method, and Chapter 17 the classifier.
+    Each estimator, and each step with such a constant, takes ``settings=``, so an ablation is one
+    changed field. Chapter 10 explains the method, and Chapter 17 the classifier.
 
     Examples
     --------
@@ -48,9 +52,9 @@ class Settings:
     faintest_detail: float = 0.003
 
     # Landmarks.
-    #: The most points in a graph; the rest are placed from these.
+    #: The number of points drawn for a graph; the rest are placed from these.
     point_landmarks: int = 4000
-    #: The most series in a graph.
+    #: The number of series drawn for a graph.
     series_landmarks: int = 2400
     #: A case is a landmark too if it is this many times farther from them than 99% of cases are.
     remote_factor: float = 2
@@ -84,9 +88,10 @@ class Settings:
     fastest_mode: float = 3
     #: Added to every decay rate, so that rates too small to matter count as equal.
     least_rate: float = 1e-5
-    #: A graph's vote grows with this power of its clarity: gap ratio times balance.
+    #: A graph's vote grows with this power of its clarity, the gap ratio times the balance.
     vote_power: float = 3
     #: A clarity this large settles the matter, and further graphs are not consulted.
+    #: For "auto", no gap ratio counts for more, and its square rules out a single cloud.
     decisive_ratio: float = 10
     #: k-means keeps the best of this many starts.
     kmeans_starts: int = 10
@@ -124,7 +129,7 @@ class Settings:
     wide_weight: float = 0.25
     #: The number of modes by which labels spread.
     label_modes: int = 150
-    #: The chance that the walk ends at each step.
+    #: Added to each decay rate. It is about the chance that the walk ends at each step.
     stopping_rate: float = 0.003
     #: The variance of the noise in an answer, where the prior variance is 1.
     label_noise: float = 0.05
@@ -134,6 +139,12 @@ class Settings:
     border_focus: float = 5
     #: Probabilities are softmax(β · scores); this is β until the answers show otherwise.
     usual_sharpness: float = 6
+
+    def __post_init__(self) -> None:
+        if not np.iterable(self.widths) or not len(self.widths):
+            raise ValueError(f"widths must be a tuple, such as (20,), not {self.widths!r}.")
+        for count in *self.widths, self.n_links:
+            check_count(count, "Each of widths, and n_links,")
 
 
 DEFAULTS = Settings()

@@ -14,6 +14,7 @@ def spreading_features(values: Any, psi: Any, settings: Settings = DEFAULTS) -> 
 
     ``values`` and ``psi`` are as from :func:`markov_eigenpairs`, the trivial pair included. That
     pair takes the next one's λ, or where the walk mixes fast it would drown out all the others.
+    The 0.003 is ``settings.stopping_rate``.
 
     Examples
     --------
@@ -107,7 +108,7 @@ def choose_questions(
     """
     allowed = np.ones(len(features), bool) if allowed is None else allowed.copy()
     counted = features
-    if scores is not None:
+    if scores is not None and scores.shape[1] > 1:  # one class has no border
         margin = np.diff(np.sort(scores)[:, -2:])
         counted = features * np.exp(-settings.border_focus * margin)
     # An answer at i lowers the variance at j by covariance(i, j)² / (variance(i) + noise).

@@ -10,7 +10,8 @@ from sklearn.pipeline import Pipeline
 from sklearn.utils import _safe_indexing, get_tags
 from sklearn.utils.validation import check_is_fitted
 
-from .checks import check_count
+from .checks import check_count, check_labels
+from .estimators.local_graphs import TooManyPieces
 from .spaces.given import adjacency
 
 
@@ -23,6 +24,8 @@ def cluster_stability(
     ----------
     model : DiffusionClustering, or a Pipeline that ends in one
         Fitted on ``X``. It is not changed; each half is asked for the same number of clusters.
+        Half of some sparse distances can fall into more pieces than that. Each is then a cluster,
+        which lowers the scores: store more neighbours.
     X : the input of the fit
     groups : array-like of n, optional
         Cases that are kept or left out together, such as one wearer's or one minute's.
@@ -49,7 +52,7 @@ def cluster_stability(
     last = model[-1] if isinstance(model, Pipeline) else model
     check_is_fitted(last, "labels_")
     labels, k = last.labels_, last.n_clusters_
-    groups = np.arange(len(labels)) if groups is None else np.asarray(groups)
+    groups = np.arange(len(labels)) if groups is None else check_labels(groups, "group")
     X = adjacency(X)
     X = sparse.csr_array(X) if sparse.issparse(X) else X
     n = X.shape[0] if hasattr(X, "shape") else len(X)
@@ -63,8 +66,6 @@ def cluster_stability(
         raise ValueError(
             "All cases are in one group. Pass at least two, such as stretches of time."
         )
-    again = clone(model)
-    (again[-1] if isinstance(again, Pipeline) else again).set_params(n_clusters=k)
     pairwise = get_tags(model).input_tags.pairwise
     X = np.asarray(X) if pairwise and not sparse.issparse(X) else X
     rng = np.random.default_rng(random_state)
@@ -74,7 +75,17 @@ def cluster_stability(
         seen, unseen = (_safe_indexing(X, np.flatnonzero(part)) for part in (drawn, ~drawn))
         if pairwise:
             seen, unseen = seen[:, drawn], unseen[:, drawn]
-        shared = contingency_matrix(labels[~drawn], again.fit(seen).predict(unseen))
+        shared = contingency_matrix(labels[~drawn], _refit(model, seen, k).predict(unseen))
         either = shared.sum(axis=1, keepdims=True) + shared.sum(axis=0) - shared
         row[np.unique(labels[~drawn])] = (shared / either).max(axis=1)
     return scores
+
+
+def _refit(model: Any, X: Any, k: int) -> Any:
+    """Return a copy of ``model`` that has found ``k`` clusters in ``X``, or one for each piece."""
+    again = clone(model)
+    (again[-1] if isinstance(again, Pipeline) else again).set_params(n_clusters=k)
+    try:
+        return again.fit(X)
+    except TooManyPieces as error:
+        return _refit(model, X, error.n_pieces)

@@ -74,3 +74,12 @@ def test_an_undefined_silhouette_is_nan(clusterer, k):
     scores = evaluate_embedding([[0], [1], [5]], [0, 0, 1], clusterer)
     assert scores["clusters"] == k and np.isnan(scores["silhouette"])
     assert not hasattr(clusterer, "labels_")
+
+
+@pytest.mark.parametrize(
+    "y, message",
+    [(["a", "b", np.nan], "Case 2 has NaN"), (np.ma.masked_equal([0, 1, 9], 9), "masked")],
+)
+def test_a_missing_group_is_not_scored_as_one_more(y, message):
+    with pytest.raises(ValueError, match=message):
+        score_clustering(y, [0, 1, 1])

@@ -37,3 +37,9 @@ def test_each_question_leaves_the_least_variance(rng):
     assert (
         choose_questions(features, features[:2], 4, allowed=np.arange(25) > 1).tolist() == rows[2:]
     )
+
+
+def test_the_scores_of_a_single_class_change_no_question():
+    features = normalize(np.random.default_rng(0).normal(size=(20, 4)))
+    plain = choose_questions(features, features[:1], 3)
+    assert (choose_questions(features, features[:1], 3, scores=np.ones((20, 1))) == plain).all()

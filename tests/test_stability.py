@@ -84,3 +84,8 @@ def test_bad_input_is_named():
         cluster_stability(model, X, np.zeros(len(X)))
     with pytest.raises(ValueError, match="repeats"):
         cluster_stability(model, X, repeats=0)
+
+
+def test_a_case_without_a_group_is_named():
+    with pytest.raises(ValueError, match="Case 2 has NaN for its group"):
+        cluster_stability(DiffusionClustering(3).fit(X), X, groups=["a", "b", np.nan] * 50)

@@ -9,18 +9,18 @@ from ..graphs.eigen import Walk
 from ..graphs.local import local_graph, local_walk
 from ..graphs.operators import rescale
 from ..machine import one_thread
-from ..settings import DEFAULTS, Settings
+from ..settings import Settings
 from .vote import decay_rates, gap_ratios, largest_gap_ratio
 
 
 def most_clusters(n: int, settings: Settings, width: int | None = None) -> int:
     """Return the most clusters to look for among ``n`` cases, or that a graph so wide can show."""
-    room = n // 3 if width is None else int(settings.widest_share * n / width)
+    room = n // 3 if width is None else int(settings.widest_share * n / width)  # three to a cluster
     return min(max(room, 2), settings.most_clusters)
 
 
-def count_evidence(walks: list[Walk], most_groups: int, settings: Settings) -> dict[int, float]:
-    """Return a score for each number of clusters k from 2 to ``most_groups``, the highest first.
+def count_evidence(walks: list[Walk], ceiling: int, settings: Settings) -> dict[int, float]:
+    """Return a score for each number of clusters k from 2 to ``ceiling``, the highest first.
 
     It is the gap ratio at k, up to the decisive one, times a power of (λ₁ + … + λₖ₋₁) / k, which
     bounds the modularity of k equal groups. Without those two the coarsest split would nearly
@@ -41,23 +41,23 @@ def count_evidence(walks: list[Walk], most_groups: int, settings: Settings) -> d
         values, votes = np.transpose(some)
         scores[k] = float(np.average(values, weights=votes))
     scores = dict(sorted(scores.items(), key=lambda item: -item[1]))
-    if most_groups <= 1 or not scores:
+    if ceiling <= 1 or not scores:
         return {1: np.inf} | scores
-    return {k: score for k, score in scores.items() if k <= most_groups}
+    return {k: score for k, score in scores.items() if k <= ceiling}
 
 
 def _probing_width(n: int, settings: Settings) -> int:
     return min(settings.usual_width, max(n // 4, 2), n - 1)
 
 
-def clearest_gap(points: np.ndarray, settings: Settings = DEFAULTS) -> float:
+def clearest_gap(points: np.ndarray, settings: Settings) -> float:
     """Return the largest gap ratio, for up to ten clusters, of one graph on some points."""
     m = _probing_width(len(points), settings)
     walk = local_walk(without_self(nearest_points(points, points, m + 1)), m, 11, settings)
     return largest_gap_ratio(walk, settings)
 
 
-def is_one_cloud(distances: np.ndarray, copies: np.ndarray, settings: Settings = DEFAULTS) -> bool:
+def is_one_cloud(distances: np.ndarray, copies: np.ndarray, settings: Settings) -> bool:
     """Tell whether a walk on a few hundred cases mixes as fast as on a featureless cloud.
 
     The clouds are simulated, Gaussian and uniform, with the cases' own spread along each principal
@@ -65,7 +65,7 @@ def is_one_cloud(distances: np.ndarray, copies: np.ndarray, settings: Settings =
     """
     n, rng = len(distances), np.random.default_rng(0)
     m = _probing_width(n, settings)
-    n_modes = 1 + min(n // 8, m)
+    n_modes = 1 + min(n // 8, m)  # the slow ones, which groups of several cases would make
 
     def log_rates(d: np.ndarray, copies: np.ndarray | None = None) -> np.ndarray:
         K = local_graph(without_self(nearest_in_rows(d, m + 1)), m, copies, settings).toarray()

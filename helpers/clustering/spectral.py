@@ -19,7 +19,7 @@ def spectral_clustering(
 
     With ``kind="symmetric"`` each row is first scaled to unit length (Ng, Jordan and Weiss,
     2001). The graph is taken as it is, so a point that it cuts off can take a whole cluster;
-    :class:`DiffusionClustering` builds a graph in which that does not happen. A graph in more
+    :class:`DiffusionClustering` builds a graph in which no single point does. A graph in more
     pieces than ``n_clusters`` is refused.
 
     Parameters

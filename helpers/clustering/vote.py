@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 
-from ..checks import as_seed
+from ..checks import as_seed, check_count
 from ..graphs.eigen import Walk
 from ..machine import one_thread
 from ..settings import DEFAULTS, Settings
@@ -22,11 +22,11 @@ def graph_widths(n: int, k: int, settings: Settings = DEFAULTS) -> list[int]:
     >>> graph_widths(2400, 6), graph_widths(150, 3), graph_widths(20, 2)
     ([8, 20, 50, 125], [8, 20, 25], [5])
     """
-    widest = min(max(int(settings.widest_share * n / k), 2), n - 1)
+    widest = min(max(int(settings.widest_share * n / check_count(k, "k")), 2), n - 1)
     return sorted({min(m, widest) for m in settings.widths})
 
 
-def decay_rates(eigenvalues: np.ndarray, settings: Settings = DEFAULTS) -> np.ndarray:
+def decay_rates(eigenvalues: np.ndarray, settings: Settings) -> np.ndarray:
     """Return 1 − λ, the share of each mode that one step removes, as against the first mode."""
     return 1 - eigenvalues / eigenvalues[0] + settings.least_rate
 
@@ -47,7 +47,7 @@ def gap_ratios(eigenvalues: Any, settings: Settings = DEFAULTS) -> dict[int, flo
     return {k: float(rates[k] / rates[k - 1]) for k in range(2, len(rates))}
 
 
-def largest_gap_ratio(walk: Walk, settings: Settings = DEFAULTS) -> float:
+def largest_gap_ratio(walk: Walk, settings: Settings) -> float:
     """Return a walk's gap ratio at the number of groups that it shows best."""
     return max(gap_ratios(walk.values, settings).values(), default=1)
 
@@ -86,8 +86,8 @@ def unit_coordinates(walk: Walk, k: int, settings: Settings = DEFAULTS) -> np.nd
         raise ValueError(f"The walk has {len(walk.values)} modes, too few for {k} clusters.")
     rates = decay_rates(walk.values, settings)
     next_rate = rates[min(k, len(rates) - 1)]
-    halved_rate = min(next_rate, settings.fastest_mode * rates[k - 1])
-    remaining = 0.5 ** (rates / halved_rate)  # λᵗ, for λ near 1
+    rate_that_halves = min(next_rate, settings.fastest_mode * rates[k - 1])
+    remaining = 0.5 ** (rates / rate_that_halves)  # λᵗ, for λ near 1
     return normalize(walk.psi * remaining[: walk.psi.shape[1]])
 
 
@@ -129,6 +129,7 @@ def fuzzy_memberships(
     >>> fuzzy_memberships(np.array([[1.0], [2], [5], [10]]), 2).max(axis=1).round(2)
     array([0.97, 0.99, 0.82, 1.  ])
     """
+    embedding = np.asarray(embedding)
     reached = embedding.any(axis=1)
     # In order of value, so that the starts do not depend on the order of the rows.
     rows = np.flatnonzero(reached)[np.argsort(embedding[reached, 0], kind="stable")]

@@ -64,6 +64,7 @@ class ColumnScaling:
         rng = np.random.default_rng(0)
         mix = rng.random(len(self.ranges)) / np.where(self.ranges > 0, self.ranges, np.inf)
         mixed = np.clip(np.einsum("ij,j->i", centred, mix), -FARTHEST, FARTHEST)
+        # The fractional part of a large multiple changes wildly with the row.
         return np.outer(mixed, rng.uniform(500, 1500, np.count_nonzero(self.steps))) % 1 - 0.5
 
     def share_a_unit(self, settings: Settings = DEFAULTS) -> bool:

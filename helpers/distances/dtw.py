@@ -22,10 +22,10 @@ def _constraints(
     longest: int, radius: int | None, max_slope: float | None, open_ends: int
 ) -> tuple[int, float, int]:
     """Check the constraints and put them in the kernel's terms."""
-    unit = " It counts samples, not a fraction of the length: for 10% of 200 samples, pass 20."
-    radius = longest if radius is None else check_count(radius, "radius", 0, unit)
+    hint = " It counts samples, not a fraction of the length: for 10% of 200 samples, pass 20."
+    radius = longest if radius is None else check_count(radius, "radius", 0, hint)
     slope = 0.0 if max_slope is None else check_number(max_slope, "max_slope", 1, strict=False)
-    return min(radius, longest), slope, min(check_count(open_ends, "open_ends", 0, unit), longest)
+    return min(radius, longest), slope, min(check_count(open_ends, "open_ends", 0, hint), longest)
 
 
 def allowed_cells(
@@ -160,7 +160,7 @@ def pairwise_dtw(
 
     # A task is a run of xs against a run of ys.
     n_jobs = effective_n_jobs(n_jobs)
-    per_pair = longest * min(2 * limits[0] + 1, longest) * (len(xs[0]) + 2) + 500
+    per_pair = longest * min(2 * limits[0] + 1, longest) * (len(xs[0]) + 2) + 500  # 500 to set up
     height, width = _tile_shape(out.size, per_pair, n_jobs)
     row_runs, column_runs = _pack(xs, height, result_type), _pack(ys, width, result_type)
     peak = max(np.abs(run[1]).max() for run in row_runs + column_runs)

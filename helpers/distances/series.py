@@ -62,7 +62,8 @@ def _without_glitches(sizes: np.ndarray, rounding: np.ndarray) -> np.ndarray:
 class SeriesMetric:
     """Learns a common length and each channel's scale from some series, then compares any.
 
-    A prepared series is one row of float32: its samples for DTW, and then its features.
+    A prepared series is one row of float32: its samples for DTW, and then its features,
+    which are its motion profile and the spectrum of its detail.
     """
 
     def __init__(
@@ -182,6 +183,8 @@ def series_distances(
        Series of one channel do without it.
     5. A third term compares what step 1 removed: the log amplitude spectrum above the kept
        frequencies, in eight bands. Each removed sample counts a tenth as much as a kept one.
+
+    These numbers are the defaults of ``settings``.
 
     Examples
     --------

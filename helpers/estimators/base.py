@@ -36,7 +36,7 @@ class WalkEstimator(BaseEstimator):
         return "landmarks_" in vars(self)
 
     def _start_fit(self) -> Settings:
-        """Forget any earlier fit, so that a failed one leaves nothing. Return the settings."""
+        """Forget any earlier fit, so that a failed one counts as none. Return the settings."""
         for name in [name for name in vars(self) if name.endswith("_")]:
             delattr(self, name)
         if not isinstance(self.settings, Settings | None):
@@ -46,11 +46,11 @@ class WalkEstimator(BaseEstimator):
     def _read(self, X: Any, metric: str, fewest: int, purpose: str) -> Training:
         """Read the training input, which must have ``fewest`` distinct cases for its purpose."""
         data = space_for(X, metric, self.n_jobs, self.settings or DEFAULTS).fit(X)
-        space, cases, distinct, place = data
+        space, cases, distinct, inverse = data
         self._check_columns(space, X, cases, reset=True)
         if len(distinct) < fewest:
             raise ValueError(
-                f"X has {len(place)} samples and {len(distinct)} distinct rows, too few for "
+                f"X has {len(inverse)} samples and {len(distinct)} distinct rows, too few for "
                 f"{purpose}. It takes {fewest}: pass more cases or, if you can, ask for less."
             )
         if self.n_landmarks is not None:

@@ -79,10 +79,10 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
         return tags
 
     def fit(self, X: Any, y: Any = None) -> "DiffusionClassifier":
-        """Find the modes of ``X``, and take any labels ``y``; −1 or None means no label yet."""
+        """Find the modes of ``X``, and take any labels ``y``; −1, None or masked means none yet."""
         settings = self._start_fit()
         data = self._read(X, self.metric, 2, "a classifier")
-        n = len(data.place)
+        n = len(data.inverse)
         if getattr(y, "dtype", None) == np.float64 and np.isnan(y).all():
             raise ValueError("Input y contains NaN only. To start with no labels, leave y out.")
         answers = {} if y is None else _with_answers({}, np.arange(n), y)
@@ -101,7 +101,8 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
 
         A new label for a row corrects the old one, and None, −1 or an empty cell withdraws it.
         """
-        return self._learn(_with_answers(self.answers_, self._check_rows(rows), labels))
+        rows = self._check_rows(rows)
+        return self._learn(_with_answers(self.answers_, rows, labels))
 
     def skip(self, rows: Any) -> "DiffusionClassifier":
         """Answer "cannot tell": :meth:`query` does not ask about these ``rows`` again."""
@@ -123,7 +124,7 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
         features = self._features_of(rows)
         known, settings = self._features_of(np.flatnonzero(asked)), self.settings or DEFAULTS
         # First explore. Once there are a few answers a class, attend to the classes' borders.
-        explored = 1 < len(self.classes_) <= len(self.answers_) / settings.exploring_answers
+        explored = 0 < settings.exploring_answers * len(self.classes_) <= len(self.answers_)
         scores = features @ self._weights if explored else None
         chosen = choose_questions(
             features, known, n, scores=scores, allowed=~asked[rows], settings=settings
@@ -178,15 +179,16 @@ class DiffusionClassifier(ClassifierMixin, WalkEstimator):
 
 def _with_answers(answers: dict[int, Any], rows: np.ndarray, labels: Any) -> dict[int, Any]:
     """Return a copy of ``answers`` in which the ``rows`` have these ``labels``, or have none."""
+    if np.ma.isMaskedArray(labels):  # what is masked is not known
+        labels = labels.tolist()
     labels = column_or_1d(np.atleast_1d(np.asarray(labels, dtype=object)), warn=True)
     if len(labels) != len(rows):
         raise ValueError(f"There are {len(rows)} rows but {len(labels)} labels. Pass one for each.")
     updated = answers | dict(zip(rows.tolist(), labels, strict=True))
-    blank = pd.isna(list(updated.values()))
     updated = {
         row: label
-        for (row, label), missing in zip(updated.items(), blank, strict=True)
-        if not missing and label != -1 and str(label).strip() not in ("", "-1")
+        for row, label in updated.items()
+        if not pd.isna(label) and label != -1 and str(label).strip() not in ("", "-1")
     }
     if len({isinstance(label, str) for label in updated.values()}) > 1:
         raise ValueError("Some labels are text and some are numbers. Use one kind for all.")

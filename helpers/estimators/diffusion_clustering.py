@@ -34,8 +34,9 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
         dense or sparse, and "affinity" an adjacency matrix or a networkx graph: n × n to fit,
         new × n to predict.
     graph : {"auto", "narrow", "wide"}
-        "auto" lets all widths vote. "narrow" uses only the narrowest, which follows thin shapes,
-        and "wide" only the widest, which looks past small cliques.
+        "auto" lets the widths vote, and tries no more once one is beyond doubt. "narrow" uses only
+        the narrowest, which follows thin shapes, and "wide" only the widest, which looks past
+        small cliques.
     n_landmarks : int, optional
         How many cases are sampled for the graph; the rest are placed as by ``predict``. The
         default is 4,000 points, 2,400 series, or all the cases of a given matrix.
@@ -53,13 +54,14 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
     n_clusters_ : int
     evidence_ : dict
         With "auto", a score for each number of clusters: the chosen one, then the runners-up.
-        One cluster has an infinite score if the cases are like a single cloud, and else none.
+        1 is a key only if the cases are like a single cloud, and then its score is infinite.
     preparation_ : str
         What was done to the input, such as scaling its columns.
     votes_ : dict
-        The share of the vote that went to each graph, by its number of neighbours.
+        The share of the vote that went to each graph, by its number of neighbours; 0 stands for
+        a given network.
     affinity_ : sparse array
-        The graph with most votes.
+        The graph with most votes, on the landmarks.
     eigenvalues_ : ndarray
         Its walk's largest eigenvalues, without the trivial one.
     gaps_ : dict
@@ -73,7 +75,8 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
     landmarks_ : ndarray
         The rows of ``X`` that are the nodes of the graphs.
     neighbor_distances_ : ndarray
-        Each landmark's distances to its nearest others, at most 15.
+        Each landmark's distances to its nearest others, at most 15. A network has none, and
+        those that a sparse matrix lacks are infinite.
 
     Examples
     --------
@@ -112,7 +115,7 @@ class DiffusionClustering(ClusterMixin, WalkEstimator):
         check_choice(self.graph, "graph", ("auto", "narrow", "wide"))
         k = None
         if self.n_clusters != "auto":
-            k = check_count(self.n_clusters, "n_clusters", unit=' Or pass "auto".')
+            k = check_count(self.n_clusters, "n_clusters", hint=' Or pass "auto".')
         seed = as_seed(self.random_state)
 
         data = self._read(X, self.metric, max(k or 2, 2), f"n_clusters={self.n_clusters!r}")

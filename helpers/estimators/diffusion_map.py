@@ -30,11 +30,14 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
         Number of coordinates. The trivial eigenvector is never among them.
     metric : {"auto", "euclidean", "cosine", "dtw", "precomputed", "affinity"}
         As for :class:`DiffusionClustering`, but with one ε the columns are always taken as given.
-        Under "cosine", d² is twice the cosine distance. "affinity" needs no ε.
+        Under "cosine", d² is twice the cosine distance. Under "affinity" the graph is given, so
+        it needs no ε or ``n_neighbors``. Unless its walk is slow as it is, the mean degree is added
+        to each degree (Chapter 15), which lowers the eigenvalues; ``preparation_`` tells.
     epsilon : "local", "median" or float
         A number is the ε of exp(−d² / ε), self-loops included; "median" sets it to the median
-        of all n² squared distances between distinct cases. "local" uses :func:`local_graph`, which
-        has a bandwidth for each case, without fading and with its pieces joined.
+        of the squared distances between distinct cases, or between 5,000 of them. "local" uses
+        :func:`local_graph`, which has a bandwidth for each case, without fading and with its
+        pieces joined.
     alpha : float
         Density exponent: 0 keeps the influence of uneven sampling and, with one ε, 1 removes it.
     t : float
@@ -125,15 +128,15 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
     def _fit_local(self, data: Training, modes: int, m: int | None) -> Landmarks:
         m = m or data.space.map_width(min(len(data.distinct), self._n_drawn(data)))
         landmarks, links, graphs = self._choose_landmarks(data, max(m, LISTED_NEIGHBORS), n_links=m)
-        self._graph = graphs.smooth_graph({m: 1})
-        self._keep_walk(graphs.smooth_walk(self._graph, modes, self.alpha), modes)
+        self._unjoined = graphs.smooth_graph({m: 1})
+        self._keep_walk(graphs.smooth_walk(self._unjoined, modes, self.alpha), modes)
         self.epsilon_, self.eigenvectors_, self._weights = None, self._extend(links), links.weights
         return landmarks
 
     def _fit_fixed(self, data: Training, modes: int, m: int | None) -> Landmarks:
         kernel = FixedKernel(data, self.epsilon, m, self.n_landmarks)
-        self._graph, self.epsilon_ = kernel.graph, kernel.epsilon
-        n, n_nodes = len(data.place), len(kernel.rows)
+        self._unjoined, self.epsilon_ = kernel.graph, kernel.epsilon
+        n, n_nodes = len(data.inverse), len(kernel.rows)
         values, psi = walk_eigenpairs(kernel.graph, min(modes, n_nodes), self.alpha)
         self._keep_walk(Walk(kernel.graph, values, psi), modes)
 
@@ -153,14 +156,14 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
                 f"The graph has {len(walk.values)} samples, too few for n_components="
                 f"{self.n_components}. Ask for fewer, pass more cases, or raise n_landmarks."
             )
-        self._walk = walk
-        self._correction = walk.K.sum(axis=1) ** -float(self.alpha)  # for the density
+        self._walk, self._alpha = walk, float(self.alpha)
+        self._correction = walk.K.sum(axis=1) ** -self._alpha  # for the density
 
     def _extend(self, links: Links) -> np.ndarray:
         """Nyström extension: since Pψ = λψ, a case's ψ is its neighbours' mean ψ, over λ."""
         values, psi, weights = self._walk.values[1:], self._walk.psi[:, 1:], links.weights
         mean = weights @ (psi * self._correction[:, None])
-        if self.alpha:
+        if self._alpha:
             mean /= (weights @ self._correction)[:, None]
         inverse = np.divide(1, values, np.zeros_like(values), where=abs(values) > 1e-12)
         return np.where(links.exact[:, None], mean, mean * inverse)
@@ -186,8 +189,8 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
 
         It is the distance in the ten slowest coordinates ψ λ / (1 − λ), the diffusion map summed
         over all times (Haghverdi and colleagues, 2016), whatever ``n_components`` and ``t`` are.
-        If the graph is in pieces, the cases that a walk from the root cannot reach get NaN; a
-        larger ``n_neighbors`` or ``epsilon`` joins pieces.
+        The walk is the plain one, with no bridges between pieces or degrees added. The cases that
+        it cannot reach from the root get NaN; a larger ``n_neighbors`` or ``epsilon`` joins pieces.
 
         Examples
         --------
@@ -203,7 +206,7 @@ class DiffusionMap(ClassNamePrefixFeaturesOutMixin, TransformerMixin, WalkEstima
         if check_count(root, "root", 0, " It is a row number.") >= weights.shape[0]:
             raise ValueError(f"root is a row number, so it must be below {weights.shape[0]}.")
         start, n_modes = weights[[root]].argmax(), (self.settings or DEFAULTS).pseudotime_modes
-        coordinates, reached = pseudotime_coordinates(self._graph, start, n_modes, self.alpha)
+        coordinates, reached = pseudotime_coordinates(self._unjoined, start, n_modes, self._alpha)
         share = weights @ reached  # of each case's links, those into the root's piece
         placed = weights @ coordinates / np.maximum(share, 1e-300)[:, None]
         distances = np.linalg.norm(placed - placed[root], axis=1)

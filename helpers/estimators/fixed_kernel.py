@@ -25,12 +25,15 @@ class FixedKernel(Landmarks):
     """
 
     def __init__(self, data: Training, epsilon: Any, m: int | None, limit: int | None) -> None:
-        space, cases, order = data.space, data.cases, np.argsort(data.place, kind="stable")
+        space, cases, order = data.space, data.cases, np.argsort(data.inverse, kind="stable")
         if space.is_sparse_relation:
             raise ValueError('Sparse distances and affinities need epsilon="local", the default.')
-        most = space.most_landmarks(len(order))
-        if isinstance(space, Points):
-            most, m = (len(order), m) if m else _plan(space, cases, order, epsilon, limit)
+        if not isinstance(space, Points):
+            most = space.most_landmarks(len(order))
+        elif m:
+            most = len(order)
+        else:
+            most, m = _size_and_width(space, cases, order, epsilon, limit)
         # The caller's order is kept, so that the signs agree with those of markov_eigenpairs.
         rows = np.sort(order[spread_sample(len(order), limit or most)])
         n, space = len(rows), space.keep(cases, rows)
@@ -80,7 +83,7 @@ class FixedKernel(Landmarks):
         return map(self.place, self.space.batches(cases, rows, size))
 
 
-def _plan(
+def _size_and_width(
     space: Space, cases: Matrix, order: np.ndarray, epsilon: float | str, limit: int | None
 ) -> tuple[int, int | None]:
     """Return the landmarks and neighbours that hold every weight above e⁻¹⁶ within the budget."""
@@ -88,8 +91,8 @@ def _plan(
         return MOST_DENSE, None
     probes, others = (order[spread_sample(len(order), size)] for size in (100, 100_000))
     distances = space.keep(cases, others).measure(cases[probes]) * space.unit
-    share = np.mean(distances <= 4 * np.sqrt(float(epsilon)), axis=1).max()
-    if share > 0.1:
+    share = np.mean(distances <= np.sqrt(16 * float(epsilon)), axis=1).max()
+    if share > 0.1:  # too full to gain by being sparse
         return MOST_DENSE, None
     n = min(limit or int(np.sqrt(MOST_ENTRIES / max(share, 1e-9))), len(order))
-    return n, int(1.1 * share * n) + 10
+    return n, int(1.1 * share * n) + 10  # with room for a denser place than the probes met

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+from scipy.sparse.csgraph import connected_components
 
 from ..checks import Matrix
 from ..clustering.count import count_evidence, is_one_cloud, most_clusters
@@ -13,6 +14,12 @@ from ..graphs.eigen import Walk, walk_eigenpairs
 from ..graphs.local import graph_walk, local_graph
 from ..graphs.operators import pieces
 from ..spaces.base import Training, spread_sample
+
+
+class TooManyPieces(ValueError):
+    """Sparse distances are in ``n_pieces`` large pieces, and fewer clusters were asked for."""
+
+    n_pieces: int
 
 
 class LocalGraphs:
@@ -34,6 +41,8 @@ class LocalGraphs:
 
         The narrowest comes last: it is not faded, so a clump of strays could convince it.
         """
+        if self.data.space.is_sparse_relation:
+            self._refuse_more_pieces_than(k)
         widths, k = self._widths(k, graph), max(k, 2)
         n_modes = 2 * k + self.settings.spare_modes
         walks = {}
@@ -54,11 +63,11 @@ class LocalGraphs:
             most = most_clusters(self.n, settings, width=None if is_last else m)
             if walk := self._walk(m, most, most + 1, must_answer=is_last and not walks):
                 walks[m] = walk
-                has_runners_up = most >= 10
+                has_runners_up = most >= 10  # or evidence_ would offer too few other counts
                 if has_runners_up and largest_gap_ratio(walk, settings) > settings.decisive_ratio:
                     break
-        most_groups = 1 if self._is_one_cloud(walks) else self.n
-        return count_evidence(list(walks.values()), most_groups, settings)
+        ceiling = 1 if self._is_one_cloud(walks) else self.n
+        return count_evidence(list(walks.values()), ceiling, settings)
 
     def smooth_graph(self, widths: dict[int, float]) -> Matrix:
         """Return the sum of graphs that are not faded; ``widths`` gives the weight of each."""
@@ -72,6 +81,19 @@ class LocalGraphs:
         """Return the walk on such a graph, joined into one piece."""
         K = join_pieces(K, 1, self._distances, self.settings)
         return Walk(K, *walk_eigenpairs(K, min(n_modes, self.n), alpha))
+
+    def _refuse_more_pieces_than(self, k: int) -> None:
+        """Sparse distances do not say how far apart their pieces are, so to join is to guess."""
+        sizes = np.bincount(connected_components(self.data.cases, directed=False)[1])
+        n_large = int(np.sum(sizes >= sizes.max() / 10))  # crumbs may go anywhere
+        if n_large > k > 1:
+            error = TooManyPieces(
+                f"The distances fall into {n_large} large pieces with none stored between them, so "
+                f"nothing says which should share one of {k} clusters. Store more neighbours, pass "
+                f"the points themselves, or ask for at least {n_large} clusters."
+            )
+            error.n_pieces = n_large
+            raise error
 
     def _widths(self, k: int, graph: str) -> list[int]:
         widths = sorted({min(m, self.widest) for m in graph_widths(self.n, k, self.settings)})

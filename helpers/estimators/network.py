@@ -21,13 +21,8 @@ class Nodes(Landmarks):
     tau = 0.0
 
     def place(self, cases: Matrix) -> Links:
-        return self.link(cases[:, self.rows], self.space.recognize(cases))
-
-    def link(self, A: Matrix, same: np.ndarray) -> Links:
-        """Link each row of ``A`` as a step of the walk would, or else to the node that it is.
-
-        ``same`` has the number of that node, or −1.
-        """
+        """Link a new node as a step of the walk would, and a known one to itself."""
+        A, same = cases[:, self.rows], self.space.recognize(cases)
         exact, degrees = same >= 0, A.sum(axis=1)
         step = sparse.diags_array(~exact / (degrees + self.tau + 1e-300)) @ A
         own = edges(1.0 * exact[:, None], np.maximum(same, 0)[:, None], len(self.rows))
@@ -43,12 +38,14 @@ class GivenGraph:
     def voters(self, k: int, graph: str) -> dict[int, Walk]:
         """Return the one walk, under the width 0. Only its ``k`` slowest modes are not noise."""
         k = max(k, 2)
-        walk = self._walk(k + 1, n_groups=k, tol=1e-2)  # more digits of noise would tell nothing
+        walk = self._solve_and_record(
+            k + 1, n_groups=k, tol=1e-2
+        )  # more digits of noise would tell nothing
         return {0: walk._replace(psi=walk.psi[:, :k])}
 
     def weigh_counts(self, graph: str) -> dict[int, float]:
         """Score the counts up to that of modes slower than chance (Saade and colleagues, 2014)."""
-        walk = self._walk(most_clusters(self.n, self.settings) + 1)
+        walk = self._solve_and_record(most_clusters(self.n, self.settings) + 1)
         by_chance = (1 + walk.K.nnz / self.n) ** -0.5
         return count_evidence([walk], int(np.sum(walk.values > by_chance)), self.settings)
 
@@ -60,9 +57,9 @@ class GivenGraph:
             raise ValueError(
                 'metric="affinity" needs alpha=0. Or use markov_eigenpairs(K, n, alpha).'
             )
-        return self._walk(n_modes)
+        return self._solve_and_record(n_modes)
 
-    def _walk(self, n_modes: int, n_groups: int = 2, tol: float = 1e-3) -> Walk:
+    def _solve_and_record(self, n_modes: int, n_groups: int = 2, tol: float = 1e-3) -> Walk:
         """Solve the walk, and tell the nodes what it did to the graph."""
         walk = network_walk(self.A, n_modes, n_groups, tol, self.settings)
         told = "Mean degree added to each degree." if walk.tau else "As given."
@@ -74,7 +71,8 @@ class GivenGraph:
 
 def take_nodes(data: Training) -> tuple[Nodes, Links, GivenGraph]:
     """Return a network's landmarks, the link from each node to itself, and its graph."""
-    space, A, rows, place = data
+    space, A, rows, inverse = data
     n = len(rows)
     nodes = Nodes(rows, space.keep(A, rows), neighbor_distances=np.empty((n, 0)))
-    return nodes, nodes.link(sparse.csr_array((n, n)), place), GivenGraph(A[rows][:, rows], nodes)
+    links = Links(sparse.eye_array(n, format="csr")[inverse], np.ones(n, bool), np.ones(n))
+    return nodes, links, GivenGraph(A[rows][:, rows], nodes)

@@ -41,10 +41,10 @@ def draw_landmarks(
 
     Those graphs can have up to ``widest`` neighbours.
     """
-    space, cases, distinct, place = data
+    space, cases, distinct, inverse = data
     chosen = spread_sample(len(distinct), size, seed)
     others = np.delete(np.arange(len(distinct)), chosen)
-    drawn = kept = space.keep(cases, distinct[chosen])
+    drawn = with_remote = space.keep(cases, distinct[chosen])
     n_links, horizon = min(n_links, len(chosen) - 1), np.inf
 
     # Each distinct case gets its nearest landmarks. A landmark needs only itself.
@@ -55,18 +55,18 @@ def draw_landmarks(
         horizon, remote = _find_remote(near, size, space.settings)
         if len(remote):
             chosen = np.append(chosen, others[remote])
-            kept = space.keep(cases, distinct[chosen])
-            _search_again(near, horizon, kept, cases, distinct[others])
+            with_remote = space.keep(cases, distinct[chosen])
+            _search_again(near, horizon, with_remote, cases, distinct[others])
         found.distances[others], found.indices[others] = near
     found.distances[chosen], found.indices[chosen] = 0, np.arange(len(chosen))[:, None]
 
-    rows, copies = distinct[chosen], np.bincount(place)[chosen]
-    neighbors = kept.own_neighbors(cases, rows, min(widest, len(rows) - 1))
+    rows, copies = distinct[chosen], np.bincount(inverse)[chosen]
+    neighbors = with_remote.own_neighbors(cases, rows, min(widest, len(rows) - 1))
     listed = neighbors.distances[:, :LISTED_NEIGHBORS] * space.unit
     sigma = bandwidths(neighbors, n_links)
     return (
-        Sample(rows, kept, listed, drawn, n_links, horizon, sigma),
-        _link(found, sigma, space.settings).take(place),
+        Sample(rows, with_remote, listed, drawn, n_links, horizon, sigma),
+        _link(found, sigma, space.settings).take(inverse),
         LocalGraphs(data, rows, neighbors, copies),
     )
 
@@ -94,7 +94,7 @@ def _link(found: Neighbors, sigma: np.ndarray, settings: Settings) -> Links:
     nearest, n_links = found.distances[:, 0], found.indices.shape[1]
     exact = nearest <= 1e-9 * bandwidths(found, n_links)  # equal but for rounding
     weights = local_weights(found, n_links, sigma, settings) + 1e-300
-    weights[exact] = np.arange(n_links) == 0
+    weights[exact] = np.arange(n_links) == 0  # all on the first link
     weights /= np.einsum("ij->i", weights)[:, None]  # einsum is quick on many short rows
     usual_spacing = np.einsum("ij->i", sigma[found.indices]) / n_links
     familiarity = (usual_spacing / np.maximum(nearest, usual_spacing)) ** 2

@@ -16,7 +16,7 @@ def join_pieces(
     """Add edges until the graph has at most ``most`` components.
 
     Small pieces and close pieces go first, each joining its nearest. ``distances(nodes)`` gives
-    those between some nodes; it is asked about a sample that covers every piece.
+    those between some nodes; it is asked about a thousand or so, which cover every piece.
     """
     piece = pieces(K)
     size = np.bincount(piece).astype(float)
@@ -30,7 +30,7 @@ def join_pieces(
     for _ in range(len(size) - most):
         length = apart[np.arange(len(nodes)), nearest]
         smaller = np.minimum(size[piece], size[piece[nearest]])
-        a = np.argmin(smaller**2 * length)
+        a = np.argmin(smaller**2 * length)  # size counts for more than distance
         b = nearest[a]
         bridges.append((nodes[a], nodes[b]))
         A, B = piece == piece[a], piece == piece[b]

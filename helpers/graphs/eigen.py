@@ -11,7 +11,10 @@ from .solvers import Eigenpairs, largest_eigenpairs
 
 
 class Walk(NamedTuple):
-    """A graph, and the largest eigenpairs of the random walk on it, the trivial pair first."""
+    """A graph, and the largest eigenpairs of the random walk on it.
+
+    The first pair is the trivial one, unless ``tau`` lets the walk end.
+    """
 
     K: Matrix
     values: np.ndarray

@@ -17,7 +17,7 @@ def bandwidths(neighbors: Neighbors, m: int) -> np.ndarray:
 
 
 def local_weights(
-    neighbors: Neighbors, m: int, sigma: np.ndarray, settings: Settings = DEFAULTS
+    neighbors: Neighbors, m: int, sigma: np.ndarray, settings: Settings
 ) -> np.ndarray:
     """Return the weights of each case's edges to ``m`` of the nodes with bandwidths ``sigma``."""
     d, indices = neighbors.distances[:, :m], neighbors.indices[:, :m]
@@ -26,7 +26,7 @@ def local_weights(
         return np.exp(-settings.steepness * (d / mean_sigma) ** 2)
 
 
-def fading(spacing: np.ndarray, settings: Settings = DEFAULTS) -> np.ndarray:
+def fading(spacing: np.ndarray, settings: Settings) -> np.ndarray:
     """Return a factor that is 1 for most cases, and falls towards 0 as their ``spacing`` widens."""
     # For each case, the number of cases that are as sparse as it is, or sparser.
     sparser = np.searchsorted(np.sort(-spacing), -spacing * (1 - 1e-6), side="right")
@@ -42,7 +42,8 @@ def local_graph(
     An edge weighs exp(−4d² / σ²), where σ is the mean of its two ends' distances to their m-th
     neighbours; half of that if only one end chose the other. The edges of the sparsest third of
     the cases are *faded*, so that noise between groups makes no bridge. Graphs of 8 neighbours or
-    fewer are not faded, so that one of the voters can see small, sparse groups.
+    fewer are not faded, so that one of the voters can see small, sparse groups. These numbers
+    are the defaults of ``settings``.
 
     Parameters
     ----------
@@ -62,6 +63,8 @@ def local_graph(
            [0.018, 0.   , 0.009],
            [0.   , 0.009, 0.   ]])
     """
+    if not isinstance(neighbors, Neighbors):
+        raise TypeError("Expected neighbours. Find them with nearest_neighbors(distances, m).")
     n, listed = neighbors.indices.shape
     if check_count(m, "m") > listed:
         raise ValueError(f"m is {m}, but each case lists {listed} neighbours. Find more of them.")
@@ -70,8 +73,9 @@ def local_graph(
     # The nearest neighbour counts no more than the second, so that a stray pair is no trap.
     second = weights[:, min(1, m - 1)]
     np.minimum(weights[:, 0], second, out=weights[:, 0], where=second > 0)
-    # A case that has copies weighs more, is less sparse than it seems, and lets a walker linger.
-    mass = np.ones(n) if copies is None else np.minimum(copies / copies.min(), m)
+    # A case that has copies weighs more, and lets a walker linger. It is also less sparse than it
+    # seems, since the copies would fill the first places in its list of neighbours.
+    mass = np.ones(n) if copies is None else np.minimum(np.divide(copies, np.min(copies)), m)
     spacing = np.minimum(neighbors.distances[np.arange(n), m - mass.astype(int)], sigma)
     spacing[mass >= m] = 0
     fade = fading(spacing, settings) if m > settings.unfaded_width else np.ones(n)
@@ -109,4 +113,5 @@ def local_walk(neighbors: Neighbors, m: int, n_modes: int, settings: Settings = 
     >>> local_walk(nearest_neighbors(abs(x - x[:, None]), 4), 4, n_modes=2).values.round(6)
     array([1., 1.])
     """
-    return graph_walk(local_graph(neighbors, m, None, settings), neighbors, m, n_modes)
+    K = local_graph(neighbors, m, None, settings)
+    return graph_walk(K, neighbors, m, check_count(n_modes, "n_modes"))

@@ -3,15 +3,13 @@
 import numpy as np
 
 from ..checks import Matrix
-from ..settings import DEFAULTS, Settings
+from ..settings import Settings
 from .eigen import Walk, fix_signs, walk_eigenpairs
 from .operators import pieces, rescale
 from .solvers import largest_eigenpairs
 
 
-def network_walk(
-    A: Matrix, n_modes: int, n_groups: int, tol: float, settings: Settings = DEFAULTS
-) -> Walk:
+def network_walk(A: Matrix, n_modes: int, n_groups: int, tol: float, settings: Settings) -> Walk:
     """Return the walk on the sparse network ``A``, with the mean degree τ added to each degree.
 
     That is a walk which ends with chance τ / (q + τ) at a node of degree q, so the thin parts of

@@ -28,8 +28,8 @@ def _direct(M: Matrix, n: int) -> Eigenpairs:
 def _lanczos(M: Matrix, n: int, restarts: int, tol: float) -> Eigenpairs:
     """Lanczos iteration. It can overlook a copy of a repeated eigenvalue, so look again."""
     first, second = np.random.default_rng(0).normal(size=(2, M.shape[0]))
-    space = min(max(2 * n + 1, n + 20), M.shape[0])
-    values, V = eigsh(M, n, which="LA", v0=first, ncv=space, maxiter=restarts, tol=tol)
+    n_basis = min(max(2 * n + 1, n + 20), M.shape[0])
+    values, V = eigsh(M, n, which="LA", v0=first, ncv=n_basis, maxiter=restarts, tol=tol)
     # Push the pairs found below all the others, and see what is then the largest.
     above, size = values - values.min(), np.abs(values).max()
     lowered = above + size
@@ -102,7 +102,7 @@ def _is_long(M: Matrix, tol: float) -> bool:
 
 def _connected(M: Matrix, n: int, top: float | None, tol: float) -> Eigenpairs:
     size = M.shape[0]
-    if size <= 200 or n > size / 6:
+    if size <= 200 or n > size / 6:  # iterating would save nothing
         return _direct(M, min(n, size))
     dense = not sparse.issparse(M)
     # Except on a large dense matrix, the steps are too short to share between threads.
@@ -123,18 +123,19 @@ def largest_eigenpairs(M: Matrix, n: int, top: float | None, tol: float = 1e-11)
     ``top=None`` says only that no eigenvalue is above 1.
     """
     check_memory((M.shape[0], n), copies=4)
-    pieces = [np.arange(M.shape[0])]
+    components = [np.arange(M.shape[0])]
     if sparse.issparse(M):
         M, size = M.copy(), np.abs(M.data)
         M.data[size <= 1e-14 * size.max(initial=0)] = 0
         M.eliminate_zeros()
         piece = connected_components(M, connection="strong")[1]
         members = np.split(np.argsort(piece, kind="stable"), np.cumsum(np.bincount(piece))[:-1])
-        pieces = sorted(members, key=len, reverse=True)[:n]
+        components = sorted(members, key=len, reverse=True)[:n]
     found = []
-    for nodes in pieces:
+    for nodes in components:
         block = M if len(nodes) == M.shape[0] else M[nodes][:, nodes]
-        values, vectors = _connected(block, n if top is None else n - len(pieces) + 1, top, tol)
+        wanted = n if top is None else n - len(components) + 1  # each other one gives its top
+        values, vectors = _connected(block, wanted, top, tol)
         found += [(value, nodes, vector) for value, vector in zip(values, vectors.T, strict=True)]
     found = sorted(found, key=lambda pair: -pair[0])[:n]
     V = np.zeros((M.shape[0], n))

@@ -1,7 +1,8 @@
 """The kinds of input that the estimators take, behind one interface.
 
 A space turns input into *cases*, remembers some of them as *landmarks*, and measures any cases
-against those. Nothing after :func:`space_for` asks what kind of data it has.
+against those. After :func:`space_for`, the kind of data matters again only where a sparse
+matrix cannot be sampled, and where a kernel with one ε on points can be made sparse.
 """
 
 from typing import Any

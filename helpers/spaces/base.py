@@ -32,9 +32,9 @@ def distinct_rows(keys: np.ndarray, differ: Callable) -> tuple[np.ndarray, np.nd
     for start in range(0, len(tied), 256):
         some = tied[start : start + 256]
         new[some] = differ(order[some], order[some - 1])
-    place = np.empty_like(order)
-    place[order] = np.cumsum(new) - 1
-    return order[new], place
+    inverse = np.empty_like(order)
+    inverse[order] = np.cumsum(new) - 1
+    return order[new], inverse
 
 
 class Space:
@@ -119,7 +119,7 @@ class Training(NamedTuple):
     space: Space
     cases: Matrix
     #: One row for each distinct case, in an order that depends on the values alone. So shuffling
-    #: the input changes no later step.
+    #: the input changes no later step, unless rows of a given matrix tie.
     distinct: np.ndarray
-    #: Each case's place among those.
-    place: np.ndarray
+    #: Each case's place among those, as from ``numpy.unique``.
+    inverse: np.ndarray

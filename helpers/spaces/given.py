@@ -21,9 +21,9 @@ class Distances(Space):
         d = check_distances(X)
         self.unit = binary_unit(d.max())
         first_copy = np.argmax((d == 0) | np.eye(len(d), dtype=bool), axis=1)
-        distinct, place = np.unique(first_copy, return_inverse=True)
+        distinct, inverse = np.unique(first_copy, return_inverse=True)
         order = np.argsort(d.sum(axis=1, dtype=float)[distinct], kind="stable")
-        return Training(self, d, distinct[order], np.argsort(order)[place])
+        return Training(self, d, distinct[order], np.argsort(order)[inverse])
 
     def _as_landmarks(self, cases: Matrix, rows: np.ndarray) -> np.ndarray:
         return rows
@@ -70,8 +70,9 @@ class SparseDistances(SparseRelation):
             raise ValueError(f"Expected a square matrix of distances, but got shape {d.shape}.")
         if d.diagonal().any() or len(np.unique(d.data)) < 3:
             raise ValueError(
-                "Expected distances, but this looks like an affinity matrix. Pass "
-                'metric="affinity", or distances as from kneighbors_graph(..., mode="distance").'
+                "Expected distances, but this looks like an affinity matrix: it has a diagonal, or "
+                'under three distinct values. Pass metric="affinity", or distances to more '
+                'neighbours, as from kneighbors_graph(..., mode="distance").'
             )
         self.unit = binary_unit(d.max())
         return self._remember(d)

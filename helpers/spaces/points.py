@@ -28,11 +28,11 @@ class Points(Space):
     def fit(self, X: Any) -> Training:
         cases = self.read(X)
         keys = _sorting_keys(cases)
-        distinct, place = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).any(axis=1))
+        distinct, inverse = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).any(axis=1))
         sample = distinct[spread_sample(len(distinct), self.settings.scaling_cases)]
         self.scaling = self._learn_scaling(cases[sample])
         self.unit = self.scaling.unit
-        return Training(self, cases, distinct, place)
+        return Training(self, cases, distinct, inverse)
 
     def _learn_scaling(self, sample: np.ndarray) -> ColumnScaling:
         return ColumnScaling(sample)
@@ -88,8 +88,8 @@ class SparsePoints(Points):
         cases = self.read(X)
         self.unit = binary_unit(abs(cases).max())
         keys = cases @ np.random.default_rng(0).random(cases.shape[1])
-        distinct, place = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).sum(axis=1) > 0)
-        return Training(self, cases, distinct, place)
+        distinct, inverse = distinct_rows(keys, lambda a, b: (cases[a] != cases[b]).sum(axis=1) > 0)
+        return Training(self, cases, distinct, inverse)
 
     def _coordinates(self, cases: Matrix) -> Matrix:
         return cases / self.unit
@@ -113,13 +113,8 @@ class Directions(Points):
         return super().read(_directions(X))
 
 
-class SparseDirections(SparsePoints):
+class SparseDirections(Directions, SparsePoints):
     """The same for sparse rows."""
-
-    preparation = Directions.preparation
-
-    def read(self, X: Any) -> Matrix:
-        return super().read(_directions(X))
 
 
 def _parts(X: np.ndarray) -> list[np.ndarray]:
@@ -141,5 +136,7 @@ def _directions(X: Any) -> Matrix:
     """Return unit rows. A row of zeros gets an axis of its own, at right angles to all others."""
     X = check_points(X, accept_sparse=True)
     X = normalize(X / binary_unit(abs(X).max()), copy=False)
+    values = X.data if sparse.issparse(X) else X
+    values.round(12, out=values)  # so that multiples of a row become exact copies
     empty = 1.0 * (row_norms(X) == 0)[:, None]
     return sparse.hstack([X, empty], "csr") if sparse.issparse(X) else np.hstack([X, empty])

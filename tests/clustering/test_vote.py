@@ -51,3 +51,18 @@ def test_one_end_can_be_picked(graph, width):
 def test_a_walk_with_too_few_modes_is_refused():
     with pytest.raises(ValueError, match="2 modes, too few for 3"):
         helpers.vote([helpers.local_walk(NEIGHBORS, 20, n_modes=2)], 3)
+
+
+@pytest.mark.parametrize(
+    "call, message",
+    [
+        (lambda: helpers.local_graph(D, 5), "nearest_neighbors"),
+        (lambda: helpers.local_walk(NEIGHBORS, 5, 0), "n_modes must be"),
+        (lambda: helpers.graph_widths(100, 0), "k must be"),
+        (lambda: Settings(widths=20), r"such as \(20,\)"),
+        (lambda: Settings(n_links=0), "n_links"),
+    ],
+)
+def test_a_step_says_what_is_wrong_with_its_input(call, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        call()

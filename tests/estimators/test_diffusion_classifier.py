@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.datasets import load_digits, load_wine, make_blobs, make_moons
+from sklearn.exceptions import NotFittedError
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -103,3 +104,15 @@ def test_in_a_pipeline_it_names_new_cases():
     few = np.where(np.arange(89) % 6, -1, y[::2])
     pipeline = make_pipeline(StandardScaler(), DiffusionClassifier()).fit(X[::2], few)
     assert pipeline.score(X[1::2], y[1::2]) > 0.88
+
+
+def test_a_masked_label_is_no_answer():
+    hidden = np.arange(len(X)) >= 9
+    model = DiffusionClassifier().fit(X, np.ma.masked_array(MOON * ~hidden, hidden))
+    assert model.answers_ == dict(enumerate(MOON[:9]))
+    assert_array_equal(model.transduction_, MOON)
+
+
+def test_teaching_needs_a_fit():
+    with pytest.raises(NotFittedError):
+        DiffusionClassifier().teach([0], [1])

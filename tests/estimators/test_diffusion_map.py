@@ -171,3 +171,8 @@ def test_pseudotime_is_nan_where_the_root_cannot_reach(epsilon):
 def test_a_root_that_is_no_row(root):
     with pytest.raises(ValueError, match="row number"):
         DiffusionMap().fit(X).pseudotime(root)
+
+
+def test_alpha_takes_effect_only_at_the_next_fit():
+    model = DiffusionMap(epsilon=4.0, alpha=1).fit(X)
+    assert_allclose(model.set_params(alpha=0).transform(X), model.embedding_, atol=1e-12)

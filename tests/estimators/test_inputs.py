@@ -185,3 +185,23 @@ def test_pseudotime_from_a_node_without_edges():
     graph = nx.disjoint_union(nx.karate_club_graph(), nx.empty_graph(1))
     time = DiffusionMap(metric="affinity").fit(graph).pseudotime(34)
     assert time[34] == 0 and np.isnan(time[:34]).all()
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_under_cosine_the_multiples_of_a_row_are_its_copies(form):
+    rates = np.repeat([[20, 20, 20, 8, 8, 8], [8, 8, 8, 20, 20, 20]], 20, axis=0)
+    copies = np.random.default_rng(0).poisson(rates).repeat(10, axis=0)
+    multiples = copies * np.tile(np.arange(1, 11), 40)[:, None]
+    model = DiffusionClustering(metric="cosine").fit(form(multiples))
+    assert len(model.landmarks_) == 40
+    assert ari(np.repeat([0, 1], 200), model.labels_) == 1
+
+
+def test_sparse_distances_in_more_pieces_than_clusters_are_not_joined_by_a_guess():
+    X, y = make_blobs(400, centers=[[0, 0], [20, 0], [200, 0], [220, 0]], random_state=0)
+    d = kneighbors_graph(X, 10, mode="distance")
+    with pytest.raises(ValueError, match="4 large pieces"):
+        DiffusionClustering(2, metric="precomputed").fit(d)
+    for k in 4, "auto":
+        assert ari(y, DiffusionClustering(k, metric="precomputed").fit_predict(d)) == 1
+    assert not DiffusionClustering(1, metric="precomputed").fit_predict(d).any()
