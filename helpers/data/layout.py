@@ -121,6 +121,7 @@ class Layout:
         start = self.head.index[0]
         body = self.data.split(b"\n", start - 1)[-1].rstrip(b"\n")
         columns = range(max(self.names) + 2)  # one to spare, for a separator at the end of a line
+        tiny = f"{mark}00000000".encode() in body  # pandas' quick parser stops at 16 decimals
         try:
             frame = pd.read_csv(
                 io.BytesIO(body),
@@ -128,6 +129,7 @@ class Layout:
                 names=columns,
                 dtype=dict.fromkeys(as_text, object),
                 decimal=mark or "\1",  # until the mark is known, fractions stay text
+                float_precision="round_trip" if tiny else None,
                 na_values={j: [""] if j in as_text else ["", "NaN", "nan", "NA"] for j in columns},
                 keep_default_na=False,
                 skipinitialspace=True,

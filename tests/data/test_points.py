@@ -323,6 +323,14 @@ def test_thousands_of_columns(write):
     np.testing.assert_array_equal(load_points(write(text)).X, values)
 
 
+@pytest.mark.parametrize("mark", ".,")
+@pytest.mark.parametrize("zeros", [3, 7, 8, 12, 20])
+def test_small_numbers_that_are_written_out_keep_nine_digits(write, mark, zeros):
+    number = f"0.{'0' * zeros}123456789123"
+    data = load_points(write(f"x;y\n{number};2\n0.5;1\n".replace(".", mark)))
+    np.testing.assert_allclose(data.X[:, 0], [float(number), 0.5], rtol=1e-8)
+
+
 def test_codes_too_long_for_a_float_keep_their_digits(write):
     codes = [str(2**62 + 7 * i**2) for i in range(20)]
     text = "SKU,x\n" + "".join(f"{code},0.5\n\n" for code in codes)
