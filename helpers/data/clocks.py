@@ -72,6 +72,8 @@ def read_seconds(
 ) -> tuple[np.ndarray, pd.Timestamp | None]:
     """Return what :func:`read_times` does, with plain numbers in seconds too, or ask their unit."""
     t, origin = read_times(table, clock)
+    if table.frame[clock[-1]].dtype.kind == "m" and len(clock) == 1:  # durations have no date
+        return t, None
     if origin is not None:
         return t, origin
     steps = np.abs(np.diff(t[:5000]))

@@ -238,9 +238,12 @@ def _recordings(table: Table, parts: Parts, file: str, told: bool) -> Iterator[t
 
 def _usual_rate(t: np.ndarray) -> float:
     """Return a stretch's samples a second, rounded where jitter makes 50 Hz look like 49.98."""
-    rate = 1 / usual_step(np.diff(t))
-    rounded = float(f"{rate:.2g}")
-    return rounded if abs(rounded / rate - 1) < 0.005 else float(f"{rate:.6g}")
+    step = usual_step(np.diff(t))
+    in_whole_seconds, in_two_digits = 1 / max(round(step), 1), float(f"{1 / step:.2g}")
+    for rate in in_whole_seconds, in_two_digits:
+        if abs(rate * step - 1) < 0.005:
+            return rate
+    return float(f"{1 / step:.6g}")
 
 
 def _cut(stretch: Stretch, rate: float, length: int, hop: int) -> tuple:

@@ -147,3 +147,11 @@ def test_overwriting_keeps_the_mode_and_the_link(write, tmp_path):
     save_clusters(link, ["a"], [0], overwrite=True)
     assert link.is_symlink() and load_points(private).ids.tolist() == ["a"]
     assert stat.S_IMODE(private.stat().st_mode) == 0o600
+
+
+def test_a_log_timed_by_durations_keeps_its_days_apart(tmp_path):
+    minutes = np.arange(3 * 1440)
+    log = pd.DataFrame({"x": np.sin(minutes)}, index=pd.to_timedelta(minutes, "min"))
+    windows = window_log(log, seconds=86400, overlap=0)
+    saved = pd.read_csv(save_clusters(tmp_path / "days.csv", windows, [0, 1, 0]))
+    assert saved["start"].tolist() == [0, 86400, 172800]
