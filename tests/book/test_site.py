@@ -69,6 +69,7 @@ def test_reference_spells_names_and_values_as_code_does(site):
     entry = page.find(id="helpers.DiffusionClustering").find_next_sibling("dd")
     assert "labels_" in [name.text for name in entry.select("strong")]
     assert '"narrow"' in entry.text and not re.search("“| -- ", entry.text)
+    assert "Type:" not in page.text, "a colon in a field's comment is read as naming its type"
     assert max(len(signature.text) for signature in page.select("dt.sig")) < 250
 
 
