@@ -57,7 +57,8 @@ def main() -> None:
         "functions": function_jobs,
         "readers": reader_jobs,
     }
-    known = [*tables, "large", "start"]
+    # A child's peak memory starts at its parent's, so "large" runs while this process is small.
+    known = ["large", *tables, "start"]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", help=", ".join(known))
     parser.add_argument("--release", type=Path, help="a copy of another release, to time beside")
@@ -66,7 +67,7 @@ def main() -> None:
     if unknown := set(sections) - set(known):
         parser.error(f"no section {min(unknown)}; choose from {', '.join(known)}")
     print(platform.platform(), f"{os.cpu_count()} cores, Python {platform.python_version()}")
-    for section in sections:
+    for section in sorted(sections, key=known.index):
         print(f"\n## {section}\n")
         if section == "start":
             print_start_up()

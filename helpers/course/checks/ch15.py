@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from helpers.course.answers import Value, expect_function, expect_values
-from helpers.course.checks.inputs import random_graph
+from helpers.course.checks.inputs import random_graph, without_loops
 from helpers.course.exercises import exercise
 
 
@@ -33,12 +33,9 @@ def modularity(answer: Callable) -> None:
     def solution(K: np.ndarray, labels: np.ndarray) -> float:
         return excess(K, labels).sum()
 
-    def no_loops(K: np.ndarray) -> np.ndarray:
-        return K - np.diag(K.diagonal())
-
     rng = np.random.default_rng(0)
     cases = [
-        (no_loops(random_graph(n, rng)), rng.permutation(n) % k)
+        (without_loops(random_graph(n, rng)), rng.permutation(n) % k)
         for n, k in [(5, 2), (6, 3), (11, 4), (4, 1)]
     ]
     slips = {
@@ -52,7 +49,7 @@ def modularity(answer: Callable) -> None:
             lambda K, labels: solution(K, labels) / 2
         ),
         "That leaves out the terms with i = j, which count even without self-loops.": (
-            lambda K, labels: no_loops(excess(K, labels)).sum()
+            lambda K, labels: without_loops(excess(K, labels)).sum()
         ),
         "That adds up clusters 0 and 1 only. There may be more.": (
             lambda K, labels: excess(K, labels)[labels < 2].sum()
