@@ -9,7 +9,7 @@ from .checks import check_count
 
 @dataclass(frozen=True)
 class Settings:
-    """The constants of the method. They were chosen on the benchmark's sets, and hold for all data.
+    """The constants of the method: chosen on the benchmark's sets, and the same for all data.
 
     Each estimator, and each step with such a constant, takes ``settings=``, so an ablation is one
     changed field. Chapter 10 explains the method, and Chapter 17 the classifier.

@@ -58,8 +58,7 @@ def test_every_slide_is_typeset_and_fits(deck):
 def test_text_in_figures_is_legible_from_the_back(deck):
     sizes = deck.evaluate(FIGURE_TEXT)
     assert sizes
-    for title, size in sizes:  # An answer repeats a figure that the room has just read.
-        assert size >= (18 if title.startswith("Answer:") else 20), title
+    assert [(title, round(size, 1)) for title, size in sizes if size < 20] == []
 
 
 def test_keys_turn_the_pages(deck):
