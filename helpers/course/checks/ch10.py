@@ -60,15 +60,15 @@ def cluster_with(answer: Callable, distances: np.ndarray, y: np.ndarray) -> str:
         count = len(np.unique(labels))
         expect(count == 6, f"With m = {m} the number of clusters is {count}, not six.")
     cloud = random_distances(200, np.random.default_rng(0))  # With no groups, the width must tell.
-    narrow, wide = (numbers(call(answer, d=cloud, m=m)) for m in (12, 100))
+    narrow, middling, wide = (numbers(call(answer, d=cloud, m=m)) for m in (12, 20, 100))
     expect(
         adjusted_rand_score(narrow, wide) < 1,
         "On a cloud of points, the clusters are the same for every `m` tried. Is it used?",
     )
     expect(
-        adjusted_rand_score(found[50], found[300]) < 1,
-        "The clusters with m = 300 are those with m = 50. `DiffusionClustering` and "
-        "`graph_widths` cap the width, so build the graph yourself.",
+        adjusted_rand_score(middling, wide) < 1,
+        "On a cloud of 200 points, the clusters with m = 100 are those with m = 20. "
+        "`DiffusionClustering` and `graph_widths` cap the width, so build the graph yourself.",
     )
     # At the two extremes the clusters turn on small differences in the graph, so judge the middle.
     walk = local_walk(nearest_neighbors(distances, 50), 50, 16)

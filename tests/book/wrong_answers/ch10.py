@@ -1,5 +1,7 @@
 """Answers to the exercises of chapter 10: slips with words of their hints, and other right ones."""
 
+from helpers.data.har import find_har
+
 WALK = "local_walk(nearest_neighbors(d, {m}), {m}, 16)"
 GAP = "def largest_gap(values):\n    r = 1 - values\n    return "
 
@@ -39,12 +41,15 @@ WRONG = {
         "def cluster_with(d, m):\n"
         "    model = DiffusionClustering(6, metric='precomputed', settings=Settings(widths=(m,)))\n"
         "    return model.fit_predict(d)": "cap the width",
-        clustering("fuzzy_memberships(unit_rows(w.psi[:, :6]), 6).argmax(axis=1)"): "16 modes",
-        clustering("fuzzy_memberships(diffused(w, 6), 6).argmax(axis=1)"): "length 1",
         "def cluster_with(d, m): return np.random.default_rng(m).integers(6, size=len(d))": "ARI",
         clustering("fuzzy_memberships(w.psi[:, -6:], 6).argmax(axis=1)"): "ARI",
     },
 }
+if find_har():  # The stand-in is so easy that these slips still find its clusters.
+    WRONG["10.3"] |= {
+        clustering("fuzzy_memberships(unit_rows(w.psi[:, :6]), 6).argmax(axis=1)"): "16 modes",
+        clustering("fuzzy_memberships(diffused(w, 6), 6).argmax(axis=1)"): "length 1",
+    }
 
 RIGHT = {
     "10.1": ["weight = 0.125", "weight = np.float32(0.5) ** 3"],
